@@ -1,0 +1,1 @@
+"""Whitening, PCA, ICA and the shape of basis vectors."""

@@ -1,0 +1,1 @@
+"""Blind extraction of a chaotic source from mixtures."""

@@ -1,0 +1,1 @@
+"""Recurrence matrices and their quantification."""

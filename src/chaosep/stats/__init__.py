@@ -1,0 +1,5 @@
+"""Statistics of decomposed signals, in the units of their time coordinate."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

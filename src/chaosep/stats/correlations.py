@@ -1,0 +1,57 @@
+"""Correlations in time and between neighbouring signals."""
+
+import numpy as np
+import scipy
+import xarray as xr
+
+from chaosep.errors import InputError
+from chaosep.labelled import Array, Data, described, require_finite, spacing, time_first
+from chaosep.parameters import takes
+from chaosep.stats.options import CorrelationOptions
+
+
+@takes(CorrelationOptions)
+def correlation(sources: Data, options: CorrelationOptions) -> xr.DataArray:
+    """C(Δj, Δt), the mean of sⱼ(t)·sⱼ₊Δⱼ(t + Δt) over j and t, against `lag` and `offset`."""
+    data = time_first(sources)
+    if data.ndim != 2 or max(options.lags) >= len(data):
+        raise InputError(
+            f"correlation needs an array of (time, component) that is longer than the lags, "
+            f"not one of shape {data.shape}"
+        )
+    require_finite(data)
+    signals = data.values.astype(float, copy=False)
+    samples, count = signals.shape
+    every = np.arange(1 - count, count)
+    offsets = every[np.abs(every) <= options.offsets]
+    near = np.abs(every[:, None] - offsets) <= options.smoothing
+
+    curves = []
+    for lag in options.lags:
+        products = signals[: samples - lag].T @ signals[lag:] / (samples - lag)
+        curves.append([products.diagonal(offset).mean() for offset in every] @ near / near.sum(0))
+    coords = {
+        "lag": described("lag", np.multiply(options.lags, spacing(data, data.dims[0])), "delay Δt"),
+        "offset": described("offset", offsets, "distance Δj between signals"),
+    }
+    return xr.DataArray(curves, coords, attrs={"long_name": "correlation C(Δj, Δt)"})
+
+
+def autocorrelation(series: Data) -> xr.DataArray:
+    """The autocorrelation of each series against `lag`, by the usual biased estimate."""
+    data = time_first(series)
+    require_finite(data)
+    time = data.dims[0]
+    lags = described("lag", np.arange(len(data)) * spacing(data, time), "lag")
+    coords = {**data.isel({time: 0}, drop=True).coords, "lag": lags}
+    values = autocorrelation_of(data.values.astype(float))
+    return xr.DataArray(values, coords, ["lag", *data.dims[1:]], attrs={"long_name": "autocorrelation"})
+
+
+def autocorrelation_of(values: Array) -> Array:
+    """The same along the first axis of a plain array; NaN for a constant series."""
+    size = scipy.fft.next_fast_len(2 * len(values), real=True)
+    power = np.abs(scipy.fft.rfft(values - values.mean(axis=0), size, axis=0)) ** 2
+    covariance = scipy.fft.irfft(power, size, axis=0)[: len(values)]
+    with np.errstate(invalid="ignore"):
+        return covariance / covariance[0]

@@ -1,0 +1,50 @@
+"""Probability densities of pooled values."""
+
+import numpy as np
+import xarray as xr
+
+from chaosep.errors import InputError
+from chaosep.labelled import Array, Data, described, main_variable
+from chaosep.parameters import takes
+from chaosep.stats.options import DensityOptions
+
+
+def pooled(data: Data) -> tuple[Array, float | None]:
+    """All values in one row, and the step of the lattice on which they lie, if they do."""
+    data = main_variable(data) if isinstance(data, xr.Dataset) else data
+    values = np.asarray(data, dtype=float).ravel()
+    if not np.isfinite(values).all():
+        raise InputError("the values hold NaN or infinity; drop those first")
+    step = getattr(data, "attrs", {}).get("resolution", 1.0)
+    multiples = values / step
+    return values, step if np.abs(multiples - multiples.round()).max(initial=0) < 1e-6 else None
+
+
+@takes(DensityOptions)
+def density(values: Data, options: DensityOptions) -> xr.DataArray:
+    """A histogram against `value`, normalised by all values, also those outside the range.
+
+    Bins of whole numbers, or of durations, hold whole lattice steps, so that none is favoured.
+    """
+    sample, step = pooled(values)
+    logarithmic = options.scale == "log"
+    usable = sample[sample > 0] if logarithmic else sample
+    if usable.size == 0 and None in (options.low, options.high):
+        raise InputError(f"there are no {'positive ' * logarithmic}values to count")
+    low = usable.min() if options.low is None else options.low
+    high = usable.max() if options.high is None else options.high
+    if high < low or (high == low and not step) or (logarithmic and low <= 0):
+        raise InputError(f"the range {low:g} to {high:g} cannot be divided; set low and high")
+
+    edges = (np.geomspace if logarithmic else np.linspace)(low, high + (step or 0), options.bins + 1)
+    if step:
+        edges = np.unique(np.ceil(edges / step - 1e-6)) * step
+    first, last = edges[:-1], edges[1:] - (step or 0)
+    counts, _ = np.histogram(sample, edges - (step or 0) / 2)
+    centres = np.sqrt(first * last) if logarithmic else (first + last) / 2
+    return xr.DataArray(
+        counts / np.diff(edges) / max(sample.size, 1),
+        {"value": described("value", centres, "value"), "count": described("value", counts, "count")},
+        "value",
+        attrs={"long_name": "probability density"},
+    )

@@ -1,0 +1,46 @@
+"""Options of the statistics."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from chaosep.parameters import Count, Natural, Options, Positive, Real
+
+
+class EventOptions(Options):
+    threshold: Real = Field(
+        default=-3.0,
+        description="An event is a crossing of this level: downward if negative, else upward.",
+    )
+
+
+class LaminarOptions(Options):
+    threshold: Positive = Field(default=1.5, description="A signal is laminar while |s| is below.")
+
+
+class DensityOptions(Options):
+    bins: Annotated[Count, Field(le=10**6)] = Field(
+        default=40, description="Number of bins; fewer where values lie on a lattice."
+    )
+    scale: Literal["linear", "log"] = Field(default="linear", description="Spacing of the bins.")
+    low: Real | None = Field(default=None, description="Lower end; the least value if not given.")
+    high: Real | None = Field(default=None, description="Upper end; the largest if not given.")
+
+
+class CorrelationOptions(Options):
+    lags: tuple[Natural, ...] = Field(
+        default=(0, 1, 2, 5, 10), min_length=1, description="The delays Δt, in samples."
+    )
+    offsets: Natural = Field(default=40, description="The largest |Δj|.")
+    smoothing: Natural = Field(default=0, description="Average over so many Δj on each side.")
+
+
+class SpectrumOptions(Options):
+    dim: str | None = Field(default=None, description="The dimension to transform; else the last.")
+    window: Literal["hann", "boxcar"] = Field(default="hann", description="The taper.")
+    average: bool = Field(default=True, description="Average over all other dimensions.")
+
+
+class RangeOptions(Options):
+    low: Positive | None = Field(default=None, description="Lower end of the fitted range.")
+    high: Positive | None = Field(default=None, description="Upper end of the fitted range.")

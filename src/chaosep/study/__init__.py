@@ -1,0 +1,1 @@
+"""Studies: their schema, their sweeps, and the jobs that compute them."""

@@ -1,0 +1,1 @@
+"""Dynamical systems, noise sources, mixing and the observation window."""

@@ -1,0 +1,110 @@
+"""What the simulator needs to know about a system.
+
+This module and the equations import neither Numba nor xarray, since every study loads them.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from chaosep.parameters import Count, Options
+
+Array = NDArray[Any]
+Equation = Callable[[Array, Array, Array], None]
+GridPoints = Annotated[Count, Field(ge=2, le=2**20)]
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """How to advance a system.
+
+    `equation(state, constants, out)` is compiled by Numba. It writes the time derivative of the
+    flat inner state into `out`, or the next state if there is no `step`.
+    """
+
+    equation: Equation
+    constants: Array
+    step: float | None = None
+    tolerance: float = 0.0  # a step is shortened where its error per unit time exceeds this
+    encode: Callable[[Array], Array] = np.array  # the user's state to the inner state
+    decode: Callable[[Array], Array] = np.asarray  # rows of inner states to the user's states
+    frequency: float = 0.0  # the inner state is a complex field seen from a frame turning so fast
+
+
+class System(Options):
+    """A dynamical system with its parameters."""
+
+    kind: str
+    default_interval: ClassVar[float] = 1.0
+    default_transient: ClassVar[float] = 500.0
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """The number of values in a state."""
+
+    @abstractmethod
+    def random_state(self, generator: np.random.Generator) -> Array:
+        """A state from which the system reaches its attractor."""
+
+    @abstractmethod
+    def scheme(self, refine: int) -> Scheme:
+        """The numerical scheme, at `refine` times its usual resolution."""
+
+
+class ComplexField(System):
+    """A complex amplitude W(x, t) on the unit interval."""
+
+    points: GridPoints = Field(default=1024, description="Grid points, at x = (i + ½)/points.")
+
+    @property
+    def size(self) -> int:
+        return self.points
+
+    def random_state(self, generator: np.random.Generator) -> Array:
+        return 0.01 * generator.standard_normal(2 * self.points).view(complex)
+
+
+class LowDimensional(System):
+    """A few named variables, governed by `equation` with the fields as its constants."""
+
+    variables: ClassVar[tuple[str, ...]]
+    start: ClassVar[tuple[float, ...]]  # a point inside the attractor's basin
+    spread: ClassVar[float]  # random states lie within this distance of it, in each variable
+
+    @staticmethod
+    @abstractmethod
+    def equation(state: Array, constants: Array, out: Array) -> None:
+        """Write the right-hand side into `out`."""
+
+    @property
+    def size(self) -> int:
+        return len(self.variables)
+
+    @property
+    def constants(self) -> Array:
+        return np.array([value for name, value in self if name != "kind"], dtype=float)
+
+    def random_state(self, generator: np.random.Generator) -> Array:
+        return self.start + generator.uniform(-self.spread, self.spread, self.size)
+
+
+class Map(LowDimensional):
+    """A system whose `equation` gives the next state."""
+
+    def scheme(self, refine: int) -> Scheme:
+        return Scheme(self.equation, self.constants)
+
+
+class Flow(LowDimensional):
+    """A system whose `equation` gives the time derivative."""
+
+    step: ClassVar[float]
+
+    def scheme(self, refine: int) -> Scheme:
+        return Scheme(self.equation, self.constants, self.step / refine, 1e-5 / refine**3)

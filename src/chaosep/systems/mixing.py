@@ -1,0 +1,60 @@
+"""Linear mixtures of a source with noises."""
+
+import numpy as np
+import xarray as xr
+
+from chaosep.errors import InputError
+from chaosep.labelled import Data, coords_along, described, require_finite, time_first
+from chaosep.parameters import takes
+from chaosep.provenance import provenance
+from chaosep.systems.noise import coloured_noise, standardised
+from chaosep.systems.options import MixOptions
+
+_STREAM = 1  # keeps these random numbers apart from a simulation's with the same seed
+
+
+@takes(MixOptions)
+def mix(source: Data, options: MixOptions) -> xr.Dataset:
+    """Mix a series, scaled to zero mean and unit variance, with noises.
+
+    Of a simulated state, the first variable is the source. Returns `mixtures(time, channel)`,
+    `originals(time, source)` with the chaotic one first, and the matrix `mixing(channel, source)`.
+    """
+    series = time_first(source)
+    series = series.isel(variable=0, drop=True) if "variable" in series.dims else series
+    if series.size != len(series):
+        raise InputError(f"mix takes one series, not an array of shape {series.shape}")
+    require_finite(series)
+    values = series.values.astype(float).ravel()
+    if values.std() <= 1e-12 * np.abs(values).max():
+        raise InputError("the source is constant, so it has no power to compare the noise with")
+    signal = standardised(values)
+
+    generator = np.random.default_rng([options.seed, _STREAM])
+    count = options.noises or options.channels - 1
+    if options.noise == "coloured":
+        noises = coloured_noise(signal, options.order, count, generator)
+    else:
+        draw = generator.standard_normal if options.noise == "gaussian" else generator.random
+        noises = draw((len(signal), count))
+    originals = np.column_stack([signal, standardised(noises) * 10 ** (-options.ratio_db / 20)])
+
+    if options.degrees is None:
+        mixing = generator.standard_normal((options.channels, count + 1))
+    else:
+        sin, cos = np.sin(np.radians(options.degrees)), np.cos(np.radians(options.degrees))
+        mixing = np.array([[sin, -cos], [cos, sin]])
+    mixtures = originals @ mixing.T
+    amplitude = options.sensor_noise * mixtures.std(axis=0)
+    mixtures += amplitude * generator.standard_normal(mixtures.shape)
+
+    time = series.dims[0]
+    return xr.Dataset(
+        {
+            "mixtures": described((time, "channel"), mixtures, "observed mixtures"),
+            "originals": described((time, "source"), originals, "the source, then the noises"),
+            "mixing": described(("channel", "source"), mixing, "mixing matrix"),
+        },
+        coords_along(series, [time]),
+        provenance(options.model_dump(), options.seed),
+    )

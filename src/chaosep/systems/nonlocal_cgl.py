@@ -1,0 +1,79 @@
+"""Nonlocally coupled complex Ginzburg–Landau oscillators."""
+
+import math
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from chaosep.parameters import NonNegative, Positive, Real
+from chaosep.systems.base import Array, ComplexField, Scheme
+
+
+class NonlocalCGL(ComplexField):
+    """∂W/∂t = W − (1 + i·c2)|W|²W + K(1 + i·c1)[(γ/2)∫exp(−γ|x′ − x|)W(x′)dx′ − W]."""
+
+    kind: Literal["nonlocal_cgl"] = Field(default="nonlocal_cgl", repr=False)
+    c1: Real = Field(default=-2.0, description="Phase shift of the nonlocal coupling.")
+    c2: Real = Field(default=2.0, description="Angular velocity of a lone oscillator.")
+    coupling: NonNegative = Field(default=0.85, description="The coupling strength K.")
+    reach: Positive = Field(default=0.125, description="The coupling distance 1/γ.")
+    boundary: Literal["open", "periodic"] = Field(
+        default="open", description="The integral stops at the ends, or winds round a ring."
+    )
+
+    def scheme(self, refine: int) -> Scheme:
+        """The field has true jumps, so each grid point is an oscillator: `refine` acts on time."""
+        spacing = 1 / (self.reach * self.points)
+        windings = -1 / math.expm1(-1 / self.reach) if self.boundary == "periodic" else 0.0
+        frequency = -self.c2 / 3  # near the mean rotation, which would otherwise set the error
+        constants = [self.c1, self.c2, self.coupling, spacing, windings, frequency]
+        fastest = math.hypot(1, self.c2) + self.coupling * math.hypot(1, self.c1)
+        return Scheme(
+            _derivative,
+            np.array(constants),
+            step=0.2 / fastest / refine,
+            tolerance=1e-3 / refine**3,
+            encode=lambda field: np.stack([field.real, field.imag]),
+            decode=lambda states: states.reshape(len(states), 2, -1),
+            frequency=frequency,
+        )
+
+
+def _derivative(state: Array, constants: Array, out: Array) -> None:
+    """The equation in the turning frame, for the real parts followed by the imaginary parts."""
+    c1, c2, coupling = constants[0], constants[1], constants[2]
+    spacing, windings, frequency = constants[3], constants[4], constants[5]
+    points = state.size // 2
+    real, imag = state[:points], state[points:]
+    d_real, d_imag = out[:points], out[points:]
+    decay = math.exp(-spacing)
+
+    # The exponential kernel is one running sum from the left and one from the right.
+    left_a = left_b = right_a = right_b = 0.0
+    if windings:  # on a ring, each sum starts with what all earlier laps bring
+        for i in range(points):
+            j = np.uint64(points - 1 - i)
+            left_a, left_b = decay * left_a + real[i], decay * left_b + imag[i]
+            right_a, right_b = decay * right_a + real[j], decay * right_b + imag[j]
+        left_a, left_b = windings * left_a, windings * left_b
+        right_a, right_b = windings * right_a, windings * right_b
+    for i in range(state.size):
+        out[i] = -state[i]  # both sums hold the point itself
+    for i in range(points):
+        j = np.uint64(points - 1 - i)
+        left_a, left_b = decay * left_a + real[i], decay * left_b + imag[i]
+        right_a, right_b = decay * right_a + real[j], decay * right_b + imag[j]
+        d_real[i] += left_a
+        d_imag[i] += left_b
+        d_real[j] += right_a
+        d_imag[j] += right_b
+
+    for i in range(points):
+        a, b = real[i], imag[i]
+        pull_a = coupling * (0.5 * spacing * d_real[i] - a)
+        pull_b = coupling * (0.5 * spacing * d_imag[i] - b)
+        power = a * a + b * b
+        turn = c2 * power + frequency
+        d_real[i] = (1.0 - power) * a + turn * b + pull_a - c1 * pull_b
+        d_imag[i] = (1.0 - power) * b - turn * a + pull_b + c1 * pull_a

@@ -1,0 +1,126 @@
+"""Run a system and label its output."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import xarray as xr
+
+from chaosep.errors import DivergenceError, InputError
+from chaosep.labelled import described
+from chaosep.parameters import takes
+from chaosep.provenance import provenance
+from chaosep.systems.base import Array, ComplexField, LowDimensional, Scheme, System
+from chaosep.systems.options import SimulateOptions
+from chaosep.systems.stepping import advance
+
+MOST_IN_MEMORY = 10**9
+_CHUNK_VALUES = 2**18
+
+
+@takes(SimulateOptions)
+def simulate(system: System, options: SimulateOptions) -> xr.Dataset:
+    """Simulate a system on its attractor.
+
+    A field gives `amplitude(time, x)` and `phase(time, x)`; a flow or map gives
+    `state(time, variable)`. Raises `DivergenceError` if the solution blows up.
+    """
+    run = _Run(system, options)
+    if run.samples * system.size > MOST_IN_MEMORY:
+        raise InputError(
+            f"{run.samples:,} samples of {system.size} values exceed the limit of "
+            f"{MOST_IN_MEMORY:.0e} in memory; shorten the duration or use simulate_chunks"
+        )
+    whole = np.empty((2 if isinstance(system, ComplexField) else 1, run.samples, system.size))
+    for first, values in run.chunks():
+        for target, chunk in zip(whole, values, strict=True):
+            target[first : first + len(chunk)] = chunk
+    return run.label(0, tuple(whole))
+
+
+@takes(SimulateOptions)
+def simulate_chunks(system: System, options: SimulateOptions) -> Iterator[xr.Dataset]:
+    """Yield the result of `simulate` in consecutive pieces of a few megabytes."""
+    run = _Run(system, options)
+    return (run.label(first, values) for first, values in run.chunks())
+
+
+class _Run:
+    def __init__(self, system: System, options: SimulateOptions) -> None:
+        if not isinstance(system, System):
+            raise InputError(f"expected a system such as chaosep.Lorenz(), not {system!r}")
+        self.system, self.options = system, options
+        self.interval, self.transient, self.samples = options.timing(system)
+
+    def chunks(self) -> Iterator[tuple[int, tuple[Array, ...]]]:
+        """The index of each chunk's first sample, and the values of its variables."""
+        scheme = self.system.scheme(self.options.refine)
+        initial = self._initial()
+        state = scheme.encode(initial).ravel()
+        rows = max(1, _CHUNK_VALUES // max(state.size, self.system.size))
+
+        # The transient goes in pieces of its own, so that the orbit starts alike at any interval.
+        pieces = math.ceil(self.transient / self.system.default_interval)
+        for first in range(0, pieces, rows):
+            piece = self.transient / pieces
+            self._advance(scheme, state, piece, min(rows, pieces - first), (first - pieces) * piece)
+
+        for first in range(0, self.samples, rows):
+            count = min(rows, self.samples - first)
+            if first == 0:
+                start = state.copy()
+                later = self._advance(scheme, state, self.interval, count - 1, 0)
+                states = np.concatenate([start[None], later])
+            else:
+                time = (first - 1) * self.interval
+                states = self._advance(scheme, state, self.interval, count, time)
+            states = scheme.decode(states)
+            if first == 0 and self.transient == 0 and np.iscomplexobj(initial):
+                states[0] = initial.real, initial.imag  # with detail that an inner grid may lack
+            yield first, self._variables(scheme, states, first)
+
+    def label(self, first: int, values: tuple[Array, ...]) -> xr.Dataset:
+        system = self.system
+        coords = {"time": described("time", self._times(first, len(values[0])), "time")}
+        if isinstance(system, LowDimensional):
+            coords["variable"] = described("variable", system.variables, "state variable")
+            variables = {"state": described(("time", "variable"), values[0], "state")}
+        else:
+            coords["x"] = described("x", (np.arange(system.size) + 0.5) / system.size, "position")
+            variables = {
+                "amplitude": described(("time", "x"), values[0], "amplitude |W|"),
+                "phase": described(("time", "x"), values[1], "phase of W, in radians"),
+            }
+        used = self.options.model_dump(mode="json")
+        used |= {"interval": self.interval, "transient": self.transient}
+        attributes = provenance({"system": system.model_dump(), **used}, self.options.seed)
+        return xr.Dataset(variables, coords, attributes)
+
+    def _initial(self) -> Array:
+        if self.options.initial is None:
+            return self.system.random_state(np.random.default_rng(self.options.seed))
+        initial = np.array(self.options.initial, dtype=complex)
+        return initial if isinstance(self.system, ComplexField) else initial.real
+
+    def _times(self, first: int, count: int) -> Array:
+        return np.arange(first, first + count) * self.interval
+
+    def _advance(
+        self, scheme: Scheme, state: Array, interval: float, count: int, time: float
+    ) -> Array:
+        states = advance(scheme, state, interval, count)
+        if len(states) < count:
+            raise DivergenceError(
+                f"{self.system!r} diverged near t = {time + (len(states) + 1) * interval:g}, "
+                "counted from the end of the transient; check the parameters and the initial state"
+            )
+        return states
+
+    def _variables(self, scheme: Scheme, states: Array, first: int) -> tuple[Array, ...]:
+        if not isinstance(self.system, ComplexField):
+            return (states,)
+        turned = scheme.frequency * (self.transient + self._times(first, len(states)))[:, None]
+        cos, sin = np.cos(turned), np.sin(turned)
+        real = cos * states[:, 0] - sin * states[:, 1]
+        imag = sin * states[:, 0] + cos * states[:, 1]
+        return np.sqrt(real * real + imag * imag), np.arctan2(imag, real)
