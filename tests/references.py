@@ -17,7 +17,9 @@ def _solve(coupling, c2, initial, duration):
     def derivative(_, w):
         return w - (1 + 1j * c2) * abs(w) ** 2 * w + coupling(w)
 
-    solution = solve_ivp(derivative, (0, duration), initial, "DOP853", [duration], rtol=1e-10, atol=1e-10)
+    solution = solve_ivp(
+        derivative, (0, duration), initial, "DOP853", [duration], rtol=1e-10, atol=1e-10
+    )
     return solution.y[:, -1]
 
 
@@ -25,7 +27,11 @@ def local_cgl(system, initial, duration):
     """Spectral derivatives on the output grid, with SciPy's eighth-order Runge–Kutta."""
     points = len(initial)
     if system.boundary == "periodic":
-        forward, backward, wavenumber = fft.fft, fft.ifft, 2 * np.pi * fft.fftfreq(points, 1 / points)
+        forward, backward, wavenumber = (
+            fft.fft,
+            fft.ifft,
+            2 * np.pi * fft.fftfreq(points, 1 / points),
+        )
     else:
         forward, backward, wavenumber = fft.dct, fft.idct, np.pi * np.arange(points)
     symbol = -system.diffusion * (1 + 1j * system.c1) * wavenumber**2

@@ -75,7 +75,9 @@ def positions(data: xr.DataArray, dim: Hashable) -> Array:
     values = data[dim].values
     if values.dtype.kind in "mM" or hasattr(values[0], "calendar"):
         return (values - values[0]).astype("timedelta64[ns]") / np.timedelta64(1, "D")
-    return values.astype(float) if values.dtype.kind in "iuf" else np.arange(len(values), dtype=float)
+    return (
+        values.astype(float) if values.dtype.kind in "iuf" else np.arange(len(values), dtype=float)
+    )
 
 
 def spacing(data: xr.DataArray, dim: Hashable) -> float:

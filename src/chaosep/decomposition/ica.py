@@ -43,7 +43,7 @@ def ica(data: Data, options: IcaOptions) -> xr.Dataset:
     basis = np.linalg.solve(point.unmixing.T, white.basis)
 
     order, signs = order_and_signs(samples.on_grid(basis), point.covariance.diagonal())
-    attrs = provenance(options.model_dump() | {"components": components}, options.seed)
+    attrs = provenance("ica", options.model_dump() | {"components": components}, options.seed)
     attrs |= {"steps": steps, "residual": point.residual}
     flip = signs[:, None]
     result = samples.decomposition((flip * unmixing)[order], (flip * basis)[order], attrs)

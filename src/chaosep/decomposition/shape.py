@@ -64,4 +64,4 @@ def basis_shape(decomposition: xr.Dataset) -> xr.Dataset:
         "gap_reverses": (gaps.reverses, "the vector changes sign at its largest step"),
     }
     variables = {name: described("component", *column) for name, column in columns.items()}
-    return xr.Dataset(variables, coords_along(basis, ["component"]), provenance({}))
+    return xr.Dataset(variables, coords_along(basis, ["component"]), provenance("basis_shape", {}))

@@ -109,7 +109,7 @@ def whiten(data: Data) -> xr.Dataset:
     samples = Samples(data)
     white = whitening(samples)
     white = white.symmetric() if white.is_square else white.principal()
-    return samples.decomposition(white.unmixing, white.basis, provenance({}))
+    return samples.decomposition(white.unmixing, white.basis, provenance("whiten", {}))
 
 
 @takes(PcaOptions)
@@ -122,5 +122,5 @@ def pca(data: Data, options: PcaOptions) -> xr.Dataset:
     scaled = whitening(samples).principal(options.components).basis
     deviations = np.linalg.norm(scaled, axis=1)
     axes = scaled / deviations[:, None]
-    result = samples.decomposition(axes, axes, provenance({"components": len(axes)}))
+    result = samples.decomposition(axes, axes, provenance("pca", {"components": len(axes)}))
     return result.assign(variance=described("component", deviations**2, "variance of the source"))

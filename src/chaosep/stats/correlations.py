@@ -45,7 +45,9 @@ def autocorrelation(series: Data) -> xr.DataArray:
     lags = described("lag", np.arange(len(data)) * spacing(data, time), "lag")
     coords = {**data.isel({time: 0}, drop=True).coords, "lag": lags}
     values = autocorrelation_of(data.values.astype(float))
-    return xr.DataArray(values, coords, ["lag", *data.dims[1:]], attrs={"long_name": "autocorrelation"})
+    return xr.DataArray(
+        values, coords, ["lag", *data.dims[1:]], attrs={"long_name": "autocorrelation"}
+    )
 
 
 def autocorrelation_of(values: Array) -> Array:

@@ -36,7 +36,9 @@ def density(values: Data, options: DensityOptions) -> xr.DataArray:
     if high < low or (high == low and not step) or (logarithmic and low <= 0):
         raise InputError(f"the range {low:g} to {high:g} cannot be divided; set low and high")
 
-    edges = (np.geomspace if logarithmic else np.linspace)(low, high + (step or 0), options.bins + 1)
+    edges = (np.geomspace if logarithmic else np.linspace)(
+        low, high + (step or 0), options.bins + 1
+    )
     if step:
         edges = np.unique(np.ceil(edges / step - 1e-6)) * step
     first, last = edges[:-1], edges[1:] - (step or 0)
@@ -44,7 +46,10 @@ def density(values: Data, options: DensityOptions) -> xr.DataArray:
     centres = np.sqrt(first * last) if logarithmic else (first + last) / 2
     return xr.DataArray(
         counts / np.diff(edges) / max(sample.size, 1),
-        {"value": described("value", centres, "value"), "count": described("value", counts, "count")},
+        {
+            "value": described("value", centres, "value"),
+            "count": described("value", counts, "count"),
+        },
         "value",
         attrs={"long_name": "probability density"},
     )

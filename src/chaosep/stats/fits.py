@@ -131,4 +131,4 @@ def _result(
         "high": described((), span[1], "upper end of the fitted range"),
         "count": described((), count, "number of values in the range"),
     }
-    return xr.Dataset(variables, attrs=provenance(options.model_dump()))
+    return xr.Dataset(variables, attrs=provenance(f"fit_{name}", options.model_dump()))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from chaosep.parameters import Count, Natural, Options, Positive, Real
 
@@ -44,3 +44,31 @@ class SpectrumOptions(Options):
 class RangeOptions(Options):
     low: Positive | None = Field(default=None, description="Lower end of the fitted range.")
     high: Positive | None = Field(default=None, description="Upper end of the fitted range.")
+
+
+def _rising(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] >= ends[1]:
+        raise ValueError(f"give the lower end first, not {ends}")
+    return ends
+
+
+FitRange = Annotated[tuple[Positive, Positive], AfterValidator(_rising)]
+
+
+class StatisticsOptions(Options):
+    events: EventOptions = Field(
+        default=EventOptions(), description="Options of `event_intervals`."
+    )
+    laminar: LaminarOptions = Field(
+        default=LaminarOptions(), description="Options of `laminar_lengths`."
+    )
+    correlation: CorrelationOptions = Field(
+        default=CorrelationOptions(smoothing=5), description="Options of `correlation`."
+    )
+    tail_range: FitRange = Field(default=(1, 10), description="The |s| fitted by a power law.")
+    laminar_range: FitRange = Field(
+        default=(2, 29), description="The laminar lengths fitted by a power law, in samples."
+    )
+    spectrum_range: FitRange = Field(
+        default=(2, 20), description="The wavenumbers fitted by a power law, in cycles per window."
+    )

@@ -66,6 +66,10 @@ class ComplexField(System):
     def size(self) -> int:
         return self.points
 
+    @property
+    def x(self) -> Array:
+        return (np.arange(self.points) + 0.5) / self.points
+
     def random_state(self, generator: np.random.Generator) -> Array:
         return 0.01 * generator.standard_normal(2 * self.points).view(complex)
 

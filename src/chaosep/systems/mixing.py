@@ -56,5 +56,5 @@ def mix(source: Data, options: MixOptions) -> xr.Dataset:
             "mixing": described(("channel", "source"), mixing, "mixing matrix"),
         },
         coords_along(series, [time]),
-        provenance(options.model_dump(), options.seed),
+        provenance("mix", options.model_dump(), options.seed),
     )

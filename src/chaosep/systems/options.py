@@ -3,11 +3,12 @@
 import math
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from chaosep.errors import InputError
 from chaosep.parameters import Count, NonNegative, Options, Positive, Real, Seed
-from chaosep.systems.base import ComplexField, Map, System
+from chaosep.systems.base import Array, ComplexField, Map, System
 
 MOST_VALUES = 10**11
 
@@ -65,14 +66,16 @@ class ObserveOptions(Options):
     )
     points: Count = Field(default=128, description="Evenly spaced grid points to pick from it.")
 
-    def stride(self, available: int) -> int:
-        """The spacing of the picked points among the `available` grid points of the region."""
+    def picks(self, x: Array) -> Array:
+        """The indices of the picked points of the grid `x`."""
+        inside = np.flatnonzero((x >= self.region[0]) & (x < self.region[1]))
+        available = len(inside)
         if available < self.points or available % self.points:
             raise InputError(
                 f"the region {self.region} holds {available} grid points, which {self.points} "
                 "evenly spaced points cannot cover; let points divide that number"
             )
-        return available // self.points
+        return inside[:: available // self.points]
 
 
 class MixOptions(Options):

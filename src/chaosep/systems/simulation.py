@@ -86,14 +86,15 @@ class _Run:
             coords["variable"] = described("variable", system.variables, "state variable")
             variables = {"state": described(("time", "variable"), values[0], "state")}
         else:
-            coords["x"] = described("x", (np.arange(system.size) + 0.5) / system.size, "position")
+            assert isinstance(system, ComplexField)
+            coords["x"] = described("x", system.x, "position")
             variables = {
                 "amplitude": described(("time", "x"), values[0], "amplitude |W|"),
                 "phase": described(("time", "x"), values[1], "phase of W, in radians"),
             }
         used = self.options.model_dump(mode="json")
         used |= {"interval": self.interval, "transient": self.transient}
-        attributes = provenance({"system": system.model_dump(), **used}, self.options.seed)
+        attributes = provenance("simulate", {"system": system.model_dump(), **used}, used["seed"])
         return xr.Dataset(variables, coords, attributes)
 
     def _initial(self) -> Array:

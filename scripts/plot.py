@@ -1,0 +1,21 @@
+"""Draw one of an experiment's own figures."""
+
+from pathlib import Path
+
+from chaosep.io.netcdf import load
+from chaosep.plots import overviews, sweeps
+from chaosep.plots.style import save
+from chaosep.study.jobs import logged
+from chaosep.study.points import open_point
+
+with logged(snakemake):
+    folder, summary = Path(snakemake.input.summary).parent, load(snakemake.input.summary)
+    if snakemake.wildcards.figure != "overview":
+        figure = getattr(sweeps, snakemake.wildcards.figure)(summary)
+    elif summary["failed"].any() or summary.kind == "recurrence":
+        figure = sweeps.values(summary)
+    elif summary.kind == "decomposition":
+        figure = overviews.decomposition(open_point(folder, "ica"))
+    else:
+        figure = overviews.extraction(open_point(folder, "extracted"))
+    save(figure, *snakemake.output)

@@ -1,0 +1,32 @@
+"""Options of blind extraction."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from chaosep.parameters import Count, Options, Positive, Seed
+from chaosep.recurrence.options import Band, Embedding, Norm
+
+Score = Literal["determinism", "longest_line", "entropy", "kurtosis", "mutual_information"]
+
+
+class ScoreOptions(Options):
+    whiten: bool = Field(default=True, description="Whiten the mixtures before the search.")
+    angles: Annotated[Count, Field(ge=4, le=100_000)] = Field(
+        default=180, description="Number of angles tried from 0 up to π."
+    )
+    embedding: Embedding = Field(default=3, description="Embedding dimension of the search.")
+    delay: Count = Field(default=3, description="Embedding delay of the search, in samples.")
+    threshold: Positive = Field(default=0.1, description="States recur within this distance ε.")
+    norm: Norm = Field(default="euclidean", description="The distance between states.")
+    band: Band = Field(default=(40, 60), description="Line lengths that count in `determinism`.")
+    min_line: Count = Field(default=2, description="The shortest line that counts in `entropy`.")
+
+
+class ExtractOptions(ScoreOptions):
+    components: Count = Field(default=1, description="Number of sources to extract, best first.")
+    method: Literal["search"] = Field(
+        default="search", description="The paper's search for the best score."
+    )
+    score: Score = Field(default="entropy", description="What the search optimises.")
+    seed: Seed = Field(default=0, description="Seed of the random numbers.")

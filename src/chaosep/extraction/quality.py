@@ -1,0 +1,55 @@
+"""How well an extraction did, where the true source is known."""
+
+import numpy as np
+import scipy
+import xarray as xr
+
+from chaosep.labelled import Array, described
+from chaosep.provenance import provenance
+
+_FLOOR = 1e-30
+
+
+def signal_to_interference(output: Array, source: Array) -> float:
+    """10·log₁₀[r²/(1 − r²)] in dB, with r the correlation of the output with the source."""
+    output, source = output - output.mean(), source - source.mean()
+    signal = source * (source @ output) / (source @ source)
+    return float(
+        10 * np.log10((signal @ signal + _FLOOR) / (np.sum((output - signal) ** 2) + _FLOOR))
+    )
+
+
+def best_linear_output(mixtures: Array, source: Array) -> Array:
+    """The combination of the mixtures that is closest to the source."""
+    centred = mixtures - mixtures.mean(axis=0)
+    return centred @ np.linalg.lstsq(centred, source - source.mean())[0]
+
+
+def angle_errors(angles: xr.Dataset, mixing: Array) -> Array:
+    """Degrees from each score's best angle to the one that cancels the noise of a 2 × 2 mixture."""
+    noise = angles["frame"].values @ mixing[:, 1]
+    miss = np.degrees(angles["best_angle"].values - np.arctan2(noise[0], -noise[1]))
+    # The mutual information cannot tell the two outputs apart.
+    period = np.where(angles["score"] == "mutual_information", 90, 180)
+    return np.abs((miss + period / 2) % period - period / 2)
+
+
+def evaluate(
+    extracted: xr.Dataset, mixture: xr.Dataset | None = None, angles: xr.Dataset | None = None
+) -> xr.Dataset:
+    """The figures of merit of an extraction's first source, as far as the truth is known."""
+    output = extracted["sources"].values[:, 0]
+    kurtosis = scipy.stats.kurtosis(output)
+    variables = {"kurtosis": described((), kurtosis, "excess kurtosis of the output")}
+    if mixture is not None:
+        source = mixture["originals"].values[:, 0]
+        best = best_linear_output(mixture["mixtures"].values, source)
+        for name, series, which in ("sir", output, "the"), ("best_sir", best, "the best linear"):
+            ratio = signal_to_interference(series, source)
+            variables[name] = described((), ratio, f"signal to interference of {which} output, dB")
+    if angles is not None:
+        variables |= {name: angles[name].variable for name in ("score", "best_angle")}
+        if mixture is not None and mixture["mixing"].shape == (2, 2):
+            errors = angle_errors(angles, mixture["mixing"].values)
+            variables["angle_error"] = described("score", errors, "error of the angle, degrees")
+    return xr.Dataset(variables, attrs=provenance("evaluate", {}))

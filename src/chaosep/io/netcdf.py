@@ -1,0 +1,69 @@
+"""Read and write netCDF."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import netCDF4
+import xarray as xr
+
+from chaosep.errors import InputError
+from chaosep.io.atomic import PathLike, atomic
+from chaosep.labelled import main_variable
+from chaosep.parameters import suggestion
+from chaosep.provenance import FORMAT_VERSION
+
+
+def save(result: xr.Dataset | xr.DataTree, path: PathLike) -> None:
+    """Write a result atomically."""
+    with atomic(path) as scratch:
+        result.to_netcdf(scratch, engine="netcdf4")
+
+
+def save_chunks(chunks: Iterable[xr.Dataset], path: PathLike) -> None:
+    """Write consecutive pieces along `time` as one dataset, holding one piece at a time."""
+    pieces = iter(chunks)
+    first = next(pieces)
+    growing = [name for name, variable in first.variables.items() if "time" in variable.dims]
+    encoding = {name: {"chunksizes": first[name].shape} for name in growing}
+    with atomic(path) as scratch:
+        first.to_netcdf(scratch, engine="netcdf4", unlimited_dims=["time"], encoding=encoding)
+        with netCDF4.Dataset(scratch, "a") as file:
+            for name in growing:
+                file[str(name)].set_var_chunk_cache(size=0)  # whole chunks go straight to disk
+            for piece in pieces:
+                end = len(file.dimensions["time"])
+                for name in growing:
+                    file[str(name)][end : end + piece.sizes["time"]] = piece[name].values
+
+
+def open_lazily(path: PathLike) -> xr.Dataset:
+    """Open a netCDF file. Values are read when they are used."""
+    if not Path(path).is_file():
+        raise InputError(f"there is no file '{path}'")
+    try:
+        dataset = xr.open_dataset(path, engine="netcdf4", decode_coords="all")
+    except (OSError, ValueError) as error:
+        raise InputError(f"'{path}' cannot be read as netCDF: {error}") from None
+    if "chaosep_version" in dataset.attrs and dataset.attrs["format_version"] > FORMAT_VERSION:
+        raise InputError(f"'{path}' is from chaosep {dataset.chaosep_version}; upgrade to read it")
+    return dataset
+
+
+def load(path: PathLike) -> xr.Dataset:
+    """Read a whole netCDF file."""
+    with open_lazily(path) as dataset:
+        return dataset.load()
+
+
+def open_variable(path: PathLike, variable: str | None = None) -> xr.DataArray:
+    """Open one variable of a user's file lazily: the named one, or the only one."""
+    dataset = open_lazily(path)
+    if variable is None:
+        try:
+            return main_variable(dataset)
+        except InputError as error:
+            raise InputError(f"'{path}': {error} as `variable`") from None
+    if variable not in dataset.data_vars:
+        hint = suggestion(variable, map(str, dataset.data_vars))
+        raise InputError(f"'{path}' has no variable '{variable}'; {hint}")
+    return dataset[variable]

@@ -1,0 +1,65 @@
+"""A first look at a decomposition or an extraction."""
+
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from chaosep.labelled import positions
+from chaosep.plots.style import PAGE, panels, plain, styled
+
+_MOST_SAMPLES = 3000
+
+
+@styled
+def decomposition(result: xr.Dataset, most: int = 4) -> Figure:
+    """An even selection of the components: each basis vector, and the start of its source."""
+    count = result.sizes["component"]
+    chosen = np.unique(((np.arange(most) + 0.5) * count / most).astype(int))
+    return _components(result.isel(component=chosen))
+
+
+@styled
+def extraction(result: xr.Dataset, most: int = 4) -> Figure:
+    """The best sources: each one's weight in the channels, and the start of its series."""
+    return _components(result.isel(component=slice(most)))
+
+
+def _components(result: xr.Dataset) -> Figure:
+    count = result.sizes["component"]
+    figure, axes = panels(count, 2, PAGE, 1.35 * count + 0.4, width_ratios=[2, 3])
+    time = result["sources"].dims[0]
+    for k in range(count):
+        one, left, right = result.isel(component=k), axes[2 * k], axes[2 * k + 1]
+        _vector(figure, left, one["basis"])
+        source = one["sources"][:_MOST_SAMPLES]
+        right.plot(positions(source, time), source, linewidth=0.5)
+        right.set(ylabel=f"source {one['component'].item()}", xlabel=time_label(source), xmargin=0)
+    return figure
+
+
+def time_label(series: xr.DataArray) -> str:
+    """The name of the first dimension, with the unit in which `positions` gives it."""
+    dim = series.dims[0]
+    is_date = series[dim].dtype.kind in "mM" or hasattr(series[dim].values[0], "calendar")
+    return f"{plain(dim)} (days)" if is_date else plain(dim)
+
+
+def _vector(figure: Figure, ax: Axes, basis: xr.DataArray) -> None:
+    basis = basis.isel({dim: basis.sizes[dim] // 2 for dim in basis.dims[:-2]})
+    x = positions(basis, basis.dims[-1])
+    ax.set_xlabel(plain(basis.dims[-1]))
+    if basis.ndim == 2:
+        reach = float(np.abs(basis).max())
+        y = positions(basis, basis.dims[0])
+        mesh = ax.pcolormesh(x, y, basis, cmap="RdBu_r", vmin=-reach, vmax=reach, rasterized=True)
+        ax.set(ylabel=plain(basis.dims[0]), facecolor="0.7")
+        figure.colorbar(mesh, ax=ax, label="basis", pad=0.02)
+    elif len(x) < 16:
+        ax.bar(
+            range(len(x)), basis, tick_label=[plain(name) for name in basis[basis.dims[0]].values]
+        )
+        ax.set_ylabel("basis")
+    else:
+        ax.plot(x, basis)
+        ax.set(ylabel="basis", xmargin=0)

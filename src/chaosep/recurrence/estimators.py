@@ -1,0 +1,174 @@
+"""Choose the delay, the Theiler window and the embedding dimension from a series."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numba
+import numpy as np
+import xarray as xr
+
+from chaosep.errors import InputError
+from chaosep.labelled import Array, Data, described, require_finite, time_first
+from chaosep.provenance import provenance
+from chaosep.stats.correlations import autocorrelation_of
+
+FEWEST_SAMPLES = 50
+_MOST_DIMENSIONS = 10
+_MOST_LAGS = 400
+_MOST_PAIRS = 20_000  # for each value of the mutual information
+_MOST_QUERIES = 500  # states whose nearest neighbour is tested
+_FEW_FALSE = 0.02
+_STRETCH, _LONELY = 10.0, 2.0  # Kennel's two criteria for a false neighbour
+
+
+@dataclass
+class Estimator:
+    """Estimates for one series, each computed when it is first needed."""
+
+    series: Array
+
+    def __post_init__(self) -> None:
+        if len(self.series) < FEWEST_SAMPLES:
+            raise InputError(
+                f"{len(self.series)} samples are too few to choose an embedding, which needs "
+                f"{FEWEST_SAMPLES}; give embedding and delay"
+            )
+        centred = self.series - self.series.mean()
+        centred /= np.abs(centred).max() or 1.0  # keeps the squares in range
+        self.series = centred / (centred.std() or 1.0)
+
+    @cached_property
+    def autocorrelation(self) -> Array:
+        return autocorrelation_of(self.series)
+
+    @cached_property
+    def correlation_time(self) -> int:
+        """The first lag at which the autocorrelation is below 1/e."""
+        return max(int(np.argmin(self.autocorrelation >= 1 / math.e)), 1)
+
+    @property
+    def theiler(self) -> int:
+        """Three correlation times, and at most a tenth of the series."""
+        return min(3 * self.correlation_time, len(self.series) // 10)
+
+    @cached_property
+    def information(self) -> tuple[Array, Array]:
+        """Lags, and the mutual information at each."""
+        count = len(self.series)
+        longest = min(max(6 * self.correlation_time, 12), count // 5)
+        lags = np.arange(0, longest + 1, -(-longest // _MOST_LAGS))
+        ordered = np.sort(self.series)
+        ranks = (ordered.searchsorted(self.series) + ordered.searchsorted(self.series, "right")) / 2
+        bins = int(np.clip(math.sqrt(count / 10), 4, 16))
+        return lags, _information(ranks / count * (bins - 1), bins, lags, count // _MOST_PAIRS + 1)
+
+    @cached_property
+    def delay(self) -> int:
+        """The first minimum of the mutual information; 1 if the samples are already unrelated."""
+        if self.correlation_time == 1:
+            return 1
+        lags, information = self.information
+        for k in range(1, len(lags) - 1):
+            # A ripple is no minimum: the curve must stay higher for a quarter as long again.
+            if information[k] <= information[k : k + k // 4 + 2].min():
+                return int(lags[k])
+        return min(self.correlation_time, int(lags[-1]))
+
+    def false_neighbours(self, delay: int, theiler: int) -> Array:
+        """The share of false nearest neighbours in dimensions 1, 2, …"""
+        dimensions = max(min(_MOST_DIMENSIONS, len(self.series) // (2 * delay)), 1)
+        states = len(self.series) - dimensions * delay
+        if states <= 2 * theiler:
+            raise InputError(
+                f"{len(self.series)} samples are too few for delay={delay} and theiler={theiler}; "
+                "shorten them"
+            )
+        # No two values are known to be closer than the step to which the data was rounded.
+        resolution = np.diff(np.unique(self.series)).min(initial=1.0)
+        queries = np.unique(np.linspace(0, states - 1, _MOST_QUERIES).astype(int))
+        return _false_share(self.series, dimensions, delay, max(theiler, 1), queries, resolution)
+
+    def embedding(self, delay: int, theiler: int) -> int:
+        """The first dimension whose false neighbours are as few as they get, within 2 points."""
+        shares = self.false_neighbours(delay, theiler)
+        return int(np.argmax(shares <= shares.min() + _FEW_FALSE)) + 1
+
+
+def choose_embedding(series: Data) -> xr.Dataset:
+    """The `embedding`, `delay` and `theiler` that `rqa` would choose, with the curves behind them.
+
+    Delays and lags count samples.
+    """
+    data = time_first(series)
+    if data.size != len(data):
+        raise InputError(f"choose_embedding takes one series, not an array of shape {data.shape}")
+    require_finite(data)
+    estimator = Estimator(data.values.astype(float).ravel())
+    delay, theiler = estimator.delay, estimator.theiler
+    lags, information = estimator.information
+    shares = estimator.false_neighbours(delay, theiler)
+    variables = {
+        "embedding": described((), estimator.embedding(delay, theiler), "embedding dimension"),
+        "delay": described((), delay, "embedding delay, in samples"),
+        "theiler": described((), theiler, "Theiler window, in samples"),
+        "autocorrelation": described("lag", estimator.autocorrelation[lags], "autocorrelation"),
+        "mutual_information": described("lag", information, "mutual information, in nats"),
+        "false_neighbours": described("dimension", shares, "share of false nearest neighbours"),
+    }
+    coords = {
+        "lag": described("lag", lags, "lag, in samples"),
+        "dimension": described("dimension", np.arange(len(shares)) + 1, "embedding dimension"),
+    }
+    return xr.Dataset(variables, coords, provenance("choose_embedding", {}))
+
+
+@numba.njit(cache=True, nogil=True)
+def _information(places: Array, bins: int, lags: Array, stride: int) -> Array:
+    """Each value is shared between the two bins beside it, which keeps the curve smooth."""
+    cells = np.minimum(places.astype(np.intp), bins - 2)
+    parts = places - cells
+    information = np.zeros(len(lags))
+    for k, lag in enumerate(lags):
+        joint = np.zeros((bins, bins))
+        for t in range(0, len(places) - lag, stride):
+            a, b, p, q = cells[t], cells[t + lag], parts[t], parts[t + lag]
+            joint[a, b] += (1 - p) * (1 - q)
+            joint[a, b + 1] += (1 - p) * q
+            joint[a + 1, b] += p * (1 - q)
+            joint[a + 1, b + 1] += p * q
+        joint /= joint.sum()
+        now, later = joint.sum(axis=1), joint.sum(axis=0)
+        for a in range(bins):
+            for b in range(bins):
+                if joint[a, b] > 0:
+                    information[k] += joint[a, b] * math.log(joint[a, b] / (now[a] * later[b]))
+    return information
+
+
+@numba.njit(cache=True, nogil=True)
+def _false_share(
+    series: Array, dimensions: int, delay: int, theiler: int, queries: Array, resolution: float
+) -> Array:
+    states = len(series) - dimensions * delay
+    false = np.zeros(dimensions)
+    squares = np.empty(states)
+    # Non-negative floats sort as their bits do, and a minimum of integers vectorises.
+    bits = squares.view(np.int64)
+    for i in queries:
+        squares[:] = 0
+        squares[max(i - theiler + 1, 0) : i + theiler] = np.inf
+        for k in range(dimensions):
+            shifted, value = series[k * delay :], series[i + k * delay]
+            least = np.iinfo(np.int64).max
+            for j in range(states):
+                squares[j] += (shifted[j] - value) ** 2
+            for j in range(states):
+                least = min(least, bits[j])
+            nearest = states
+            for j in range(states):
+                nearest = min(nearest, j if bits[j] == least else states)
+            gap = (series[nearest + (k + 1) * delay] - series[i + (k + 1) * delay]) ** 2
+            distance = max(squares[nearest], resolution**2 / 4)
+            false[k] += gap > _STRETCH**2 * distance or gap + squares[nearest] > _LONELY**2
+    return false / len(queries)

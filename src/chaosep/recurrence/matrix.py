@@ -1,0 +1,128 @@
+"""The recurrence matrix itself: dense, sparse, or binned for a picture."""
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+import scipy
+import xarray as xr
+
+from chaosep.errors import InputError
+from chaosep.labelled import Array, Data, described
+from chaosep.parameters import takes
+from chaosep.provenance import provenance
+from chaosep.recurrence import lines
+from chaosep.recurrence.options import DEFAULT_RATE, DensityOptions, MatrixOptions, PlotOptions
+from chaosep.recurrence.plot import SECONDS_PER_PAIR, clear_window
+from chaosep.recurrence.problem import Problem
+from chaosep.work import Work, working
+
+MOST_CELLS = 2_500_000_000
+MOST_SPARSE = 500_000_000
+
+Part = TypeVar("Part")
+
+
+class _Matrix:
+    """The one plot that the options describe."""
+
+    def __init__(self, x: Data, options: PlotOptions) -> None:
+        self.problem, self.options = Problem(x, options), options
+        lists = [name for name, value in options.model_dump().items() if isinstance(value, list)]
+        if lists:
+            raise InputError(f"a matrix needs one value of {lists[0]}, not a list")
+        if len(self.problem.first.values) > 1:
+            raise InputError(
+                f"a matrix is of one series; select along {self.problem.first.dims}, "
+                "or name the dimension of a trajectory's variables as state_dim"
+            )
+        names = ("embedding", "delay", "theiler", "norm")
+        self.case = self.problem.case(0, *(getattr(options, name) for name in names))
+        self.shape = self.problem.pairs(self.case)[0].shape
+        self.cells = self.shape[0] * self.shape[1]
+        self.attrs: dict[str, Any] = {name: getattr(self.case, name) for name in names}
+        self.attrs |= provenance("recurrence_matrix", options.model_dump())
+
+    def parts(self, reduce: Callable[[Array, int], Part]) -> Iterator[Part]:
+        """`reduce(strip, first row)` for each strip in order."""
+
+        def part(span: tuple[int, int], work: Work) -> Part:
+            strip = plot.strip(*span)[0]
+            clear_window(strip, span[0], self.options.theiler or 0)
+            work.done(len(strip) * self.shape[1])
+            return reduce(strip, span[0])
+
+        with working("Comparing states", self.cells, self.cells * SECONDS_PER_PAIR) as work:
+            plot = self.problem.plot(self.case, work)
+            self.attrs["threshold"] = self.problem.thresholds(plot.radii)[0]
+            yield from work.map(part, plot.pairs.spans())
+
+    def labelled(self, values: Array, rows: Array, columns: Array, long_name: str) -> xr.DataArray:
+        """`rows` and `columns` are the samples at which the states begin."""
+        first, second = self.problem.first.data, self.problem.second.data
+        second = second if self.problem.is_cross else first
+        coords: dict[Hashable, xr.Variable] = {
+            "time": described("time", first[first.dims[0]].values[rows], "time"),
+            "other_time": described("other_time", second[second.dims[0]].values[columns], "time"),
+        }
+        return xr.DataArray(values, coords, attrs={"long_name": long_name, **self.attrs})
+
+
+@takes(MatrixOptions)
+def recurrence_matrix(x: Data, options: MatrixOptions) -> Any:
+    """The recurrence matrix, as a boolean DataArray (time, other_time) or a SciPy CSR array.
+
+    The Theiler window is cleared only if `theiler` is given. The attributes say what was used.
+    """
+    matrix = _Matrix(x, options)
+    if options.sparse:
+        return _sparse(matrix)
+    if matrix.cells > MOST_CELLS:
+        raise InputError(
+            f"a dense matrix of {matrix.shape[0]:,} × {matrix.shape[1]:,} needs "
+            f"{matrix.cells / 1e9:.1f} GB of memory, and the limit is {MOST_CELLS / 1e9} GB; "
+            "use sparse=True, or recurrence_density for a picture"
+        )
+    dense = np.empty(matrix.shape, bool)
+
+    def unpack(strip: Array, first: int) -> None:
+        packed = strip[:, 1:].view(np.uint8)
+        dense[first : first + len(strip)] = np.unpackbits(packed, 1, matrix.shape[1], "little")
+
+    list(matrix.parts(unpack))
+    return matrix.labelled(dense, *map(np.arange, matrix.shape), "recurrence")
+
+
+def _sparse(matrix: _Matrix) -> Any:
+    too_many = InputError(
+        f"the matrix has more recurrences than the limit of {MOST_SPARSE:,}; lower the threshold"
+    )
+    options = matrix.options
+    if options.criterion == "rate" and (options.rate or DEFAULT_RATE) * matrix.cells > MOST_SPARSE:
+        raise too_many
+    counts, columns, total = [np.zeros(1, np.int32)], [], 0
+    for per_row, found in matrix.parts(lambda strip, _: lines.columns_of(strip)):
+        counts.append(per_row)
+        columns.append(found)
+        if (total := total + len(found)) > MOST_SPARSE:
+            raise too_many
+    starts = np.cumsum(np.concatenate(counts), dtype=np.int32)
+    return scipy.sparse.csr_array(
+        (np.ones(total, bool), np.concatenate(columns), starts), matrix.shape
+    )
+
+
+@takes(DensityOptions)
+def recurrence_density(x: Data, options: DensityOptions) -> xr.DataArray:
+    """The share of recurrences in square bins of the matrix, which may be of any size."""
+    matrix = _Matrix(x, options)
+    width = -(-max(matrix.shape) // options.bins)
+    starts = [np.arange(0, size, width) for size in matrix.shape]
+    counts = np.zeros([len(each) for each in starts])
+    for row, part in matrix.parts(
+        lambda strip, first: (first // width, lines.binned(strip, first, width, len(starts[1])))
+    ):
+        counts[row : row + len(part)] += part
+    sides = [np.diff(each, append=size) for each, size in zip(starts, matrix.shape, strict=True)]
+    rows, columns = (each + side // 2 for each, side in zip(starts, sides, strict=True))
+    return matrix.labelled(counts / np.outer(*sides), rows, columns, "share of recurrences")

@@ -1,0 +1,144 @@
+"""Options of recurrence analysis."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeAlias, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    PlainSerializer,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
+
+from chaosep.parameters import Count, Natural, NonNegative, Options, Share
+from chaosep.recurrence.conventions import ConventionName
+
+DEFAULT_RATE = 0.05
+Norm = Literal["euclidean", "max", "manhattan"]
+Embedding = Annotated[Count, Field(le=1000)]
+
+
+def _rising(band: tuple[int, int]) -> tuple[int, int]:
+    if band[0] > band[1]:
+        raise ValueError(f"give the shorter length first, not {band}")
+    return band
+
+
+Band = Annotated[tuple[Count, Count], AfterValidator(_rising)]
+
+
+def _one_or_several(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    """Validate each value alone, so that an error speaks of the value and not of a union."""
+    value = getattr(value, "values", value) if hasattr(value, "dims") else value
+    value = value.tolist() if hasattr(value, "tolist") else value
+    several = isinstance(value, list | tuple | range)
+    if several and len(value) == 0:
+        raise ValueError("the list is empty")
+    return [validate(item) for item in value] if several else validate(value)
+
+
+Value = TypeVar("Value")
+if TYPE_CHECKING:
+    Several: TypeAlias = Value | Sequence[Value]
+else:
+    Several = Annotated[Value, WrapValidator(_one_or_several), PlainSerializer(lambda value: value)]
+
+
+class PlotOptions(Options):
+    """What defines a recurrence plot. In `rqa`, a list becomes a dimension of the result."""
+
+    embedding: Several[Embedding] | None = Field(
+        default=None,
+        description="Embedding dimension; if not given, by false nearest neighbours for a series "
+        "and 1 for a trajectory.",
+    )
+    delay: Several[Count] | None = Field(
+        default=None, description="Embedding delay in samples; by mutual information if not given."
+    )
+    theiler: Several[Natural] | None = Field(
+        default=None,
+        description="Leave out |i − j| < theiler. If not given: from the correlation time when "
+        "the embedding is estimated, else the convention's.",
+    )
+    threshold: Several[NonNegative] | None = Field(
+        default=None, description="States recur within this distance ε."
+    )
+    rate: Several[Share] | None = Field(
+        default=None,
+        description=f"Choose ε to reach this recurrence rate; {DEFAULT_RATE} if nothing sets ε.",
+    )
+    neighbours: Several[Count] | None = Field(
+        default=None, description="Choose ε for each state, to give it this many neighbours."
+    )
+    norm: Several[Norm] = Field(default="euclidean", description="The distance between states.")
+    convention: ConventionName = Field(
+        default="crptoolbox", description="The tool whose way of counting is followed."
+    )
+    state_dim: str | None = Field(
+        default=None, description="The dimension that holds a state's variables; else `variable`."
+    )
+    cross: Any = Field(
+        default=None, exclude=True, description="A series to compare the first with."
+    )
+    joint: Any = Field(
+        default=None, exclude=True, description="A series that must recur at the same times."
+    )
+
+    @model_validator(mode="after")
+    def _at_most_one(self) -> Self:
+        for names in (("threshold", "rate", "neighbours"), ("cross", "joint")):
+            given = [name for name in names if getattr(self, name) is not None]
+            if len(given) > 1:
+                raise ValueError(f"{' and '.join(given)} exclude each other; give only one")
+        return self
+
+    @property
+    def criterion(self) -> Literal["threshold", "rate", "neighbours"]:
+        if self.threshold is not None:
+            return "threshold"
+        return "rate" if self.neighbours is None else "neighbours"
+
+    def listed(self, name: str) -> list[Any]:
+        """The values of an option, as a list even if there is one."""
+        value = getattr(self, name)
+        if name == "rate" and value is None:
+            return [DEFAULT_RATE]
+        return value if isinstance(value, list) else [value]
+
+
+class MatrixOptions(PlotOptions):
+    sparse: bool = Field(default=False, description="Return a SciPy CSR array.")
+
+
+class DensityOptions(PlotOptions):
+    bins: Annotated[Count, Field(le=10_000)] = Field(
+        default=1000, description="The most bins along each side."
+    )
+
+
+class LineOptions(PlotOptions):
+    min_line: Several[Count] = Field(default=2, description="The shortest line that counts.")
+    band: Band | None = Field(
+        default=None, description="Add `banded_DET`, for diagonal lines from a to b long."
+    )
+    border: Literal["keep", "drop", "longest"] = Field(
+        default="keep",
+        description="Diagonal lines that the border cuts: keep them, drop them, or keep only "
+        "the longest on each side of the main diagonal.",
+    )
+
+
+class RqaOptions(LineOptions):
+    window: Count | None = Field(default=None, description="Analyse windows of so many samples.")
+    step: Count | None = Field(
+        default=None, description="Samples between windows; half a window if not given."
+    )
+    histograms: bool = Field(default=False, description="Add the histograms of line lengths.")
+
+    @model_validator(mode="after")
+    def _step_needs_window(self) -> Self:
+        if self.step and not self.window:
+            raise ValueError("step needs a window")
+        return self

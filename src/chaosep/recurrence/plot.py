@@ -1,0 +1,83 @@
+"""A recurrence plot that is never stored: its rows are computed in strips, on demand."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chaosep.labelled import Array
+from chaosep.recurrence import distances, lines
+
+SECONDS_PER_PAIR = 2e-10  # roughly, to decide on threads and progress bars
+_STRIP_BYTES = 2**23
+_FEWEST_ROWS = 32
+
+
+def embed(series: Array, embedding: int, delay: int) -> Array:
+    """Delay vectors of a (time, variable) array, as (state, coordinate)."""
+    count = len(series) - (embedding - 1) * delay
+    return np.concatenate([series[k * delay :][:count] for k in range(embedding)], axis=1)
+
+
+class Pairs:
+    """The states of the rows and of the columns, and the distance between them."""
+
+    def __init__(self, rows: Array, columns: Array | None, norm: str) -> None:
+        self.is_cross = columns is not None
+        self.rows = np.ascontiguousarray(rows)
+        self.columns = self.rows if columns is None else np.ascontiguousarray(columns)
+        self.shape = len(self.rows), len(self.columns)
+        *self._rough, scale = distances.single_precision(self.rows, self.columns)
+        self.exact = (self.rows, self.columns, scale, distances.NORMS[norm])
+
+    def strip(self, radii: Array, first: int, last: int, upper: bool = False) -> Array:
+        """Bits (level, row, word). With `upper`, words left of the main diagonal stay empty."""
+        rows, columns, scale, norm = self.exact
+        bits = np.zeros((len(radii), last - first, -(-len(columns) // 64) + 2), np.uint64)
+        first_word = max(first, 0) // 64 if upper else 0
+        distances.compare(rows, columns, *self._rough, scale, norm, radii, first, first_word, bits)
+        return bits
+
+    def spans(self, levels: int = 1, rows: range | None = None) -> list[tuple[int, int]]:
+        """The first and last row of each strip."""
+        rows = range(self.shape[0]) if rows is None else rows
+        fitting = 8 * _STRIP_BYTES // (levels * self.shape[1])
+        height = min(max(fitting, _FEWEST_ROWS), lines.MOST_ROWS)
+        return [(first, min(first + height, rows.stop)) for first in rows[::height]]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One plot for each level of the radii, (level, 1) or (level, row).
+
+    A `joint` plot has a recurrence only where the second one has one too.
+    """
+
+    pairs: Pairs
+    radii: Array
+    joint: "Plot | None" = None
+
+    @property
+    def is_symmetric(self) -> bool:
+        return not self.pairs.is_cross and self.radii.shape[1] == 1
+
+    def strip(self, first: int, last: int, upper: bool = False) -> Array:
+        bits = self.pairs.strip(self.radii, first, last, upper)
+        if self.joint:
+            bits &= self.joint.strip(first, last, upper)
+        return bits
+
+    def levels(self, chosen: slice) -> "Plot":
+        return replace(
+            self, radii=self.radii[chosen], joint=self.joint and self.joint.levels(chosen)
+        )
+
+    def split(self, size: int) -> Iterator["Plot"]:
+        """The same plots in groups of at most `size` levels."""
+        return (self.levels(slice(k, k + size)) for k in range(0, len(self.radii), size))
+
+
+def clear_window(strip: Array, first: int, theiler: int, upper: bool = False) -> None:
+    """Clear |i − j| < theiler, and with `upper` all that lies left of it."""
+    if theiler:
+        lines.clear_columns(strip, first, first + len(strip) if upper else theiler - 1, theiler - 1)

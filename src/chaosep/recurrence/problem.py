@@ -1,0 +1,153 @@
+"""From the user's series and options to recurrence plots."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+import xarray as xr
+
+from chaosep.errors import InputError
+from chaosep.labelled import Array, Data, require_finite, time_first
+from chaosep.recurrence.conventions import CONVENTIONS, cells_outside
+from chaosep.recurrence.estimators import Estimator
+from chaosep.recurrence.options import PlotOptions
+from chaosep.recurrence.plot import Pairs, Plot, embed
+from chaosep.recurrence.thresholds import radii_for_neighbours, radii_for_rates
+from chaosep.work import Work
+
+MOST_SAMPLES = 5_000_000
+
+
+class Batch:
+    """Series or trajectories: `values` is (member, time, variable)."""
+
+    def __init__(self, data: Data, state_dim: str | None) -> None:
+        self.data = time_first(data)
+        time, *others = self.data.dims
+        if state_dim is not None and state_dim not in others:
+            raise InputError(f"state_dim='{state_dim}' is not among the dimensions {others}")
+        unlabelled = not isinstance(data, xr.DataArray | xr.Dataset)
+        state = [dim for dim in others if dim == (state_dim or "variable")]
+        state = others if unlabelled and len(others) == 1 else state
+        if len(self.data) > MOST_SAMPLES:
+            raise InputError(
+                f"{len(self.data):,} samples exceed the limit of {MOST_SAMPLES:,}; "
+                "thin the series or analyse it in parts"
+            )
+        require_finite(self.data)
+
+        self.is_trajectory = bool(state)
+        self.dims: list[Hashable] = [dim for dim in others if dim not in state]
+        self.shape = tuple(self.data.sizes[dim] for dim in self.dims)
+        axes = [self.data.dims.index(dim) for dim in (*self.dims, time, *state)]
+        values = np.ascontiguousarray(self.data.values.transpose(axes), float)
+        self.values = values.reshape(math.prod(self.shape), len(self.data), -1)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One member of the batch with one value of each option that shapes its states."""
+
+    member: int
+    embedding: int
+    delay: int
+    theiler: int
+    norm: str
+
+    @property
+    def lost(self) -> int:
+        """The samples by which the embedding shortens the series."""
+        return (self.embedding - 1) * self.delay
+
+
+class Problem:
+    """The series, with the one that they are crossed or joined with, if any."""
+
+    def __init__(self, data: Data, options: PlotOptions) -> None:
+        self.options = options
+        self.convention = CONVENTIONS[options.convention]
+        self.first = self.second = Batch(data, options.state_dim)
+        self.is_cross, self.is_joint = options.cross is not None, options.joint is not None
+        if self.is_cross or self.is_joint:
+            self.second = Batch(
+                options.cross if self.is_cross else options.joint, options.state_dim
+            )
+            self._check_second()
+
+    def _check_second(self) -> None:
+        first, second = self.first, self.second
+        if second.shape and (second.dims, second.shape) != (first.dims, first.shape):
+            raise InputError(f"the second series must be one series, or a batch of {first.shape}")
+        if self.is_cross and first.values.shape[2] != second.values.shape[2]:
+            raise InputError("cross needs states with as many variables as the first series has")
+        if self.is_joint and len(first.data) != len(second.data):
+            raise InputError(f"joint needs {len(first.data)} samples, not {len(second.data)}")
+
+    def case(
+        self, member: int, embedding: int | None, delay: int | None, theiler: int | None, norm: str
+    ) -> Case:
+        """Fill in what the user left open."""
+        if self.first.is_trajectory:
+            embedding = embedding or 1
+        if self.is_cross and theiler is None:
+            theiler = 0
+        if embedding is None or (delay is None and embedding > 1):
+            estimator = Estimator(self.first.values[member, :, 0])
+            delay = delay or estimator.delay
+            if embedding is None:
+                theiler = estimator.theiler if theiler is None else theiler
+                window = estimator.theiler if self.is_cross else theiler
+                embedding = estimator.embedding(delay, window)
+        theiler = self.convention.theiler if theiler is None else theiler
+        return Case(member, embedding, delay or 1, theiler, norm)
+
+    def radii(self, case: Case, work: Work) -> list[Array]:
+        """The radii of the plot, followed by those of the joint plot."""
+        return [self._radii(pairs, case, work) for pairs in self.pairs(case)]
+
+    def plot(
+        self, case: Case, work: Work, stretch: slice = slice(None), radii: list[Array] | None = None
+    ) -> Plot:
+        """The plot of a stretch of samples, with its own radii unless these are given."""
+        pairs = self.pairs(case, stretch)
+        radii = radii or [self._radii(each, case, work) for each in pairs]
+        return Plot(pairs[0], radii[0], Plot(pairs[1], radii[1]) if self.is_joint else None)
+
+    def pairs(self, case: Case, stretch: slice = slice(None)) -> list[Pairs]:
+        first = self._states(self.first, case, stretch)
+        second = None if self.second is self.first else self._states(self.second, case, stretch)
+        pairs = [Pairs(first, second if self.is_cross else None, case.norm)]
+        if cells_outside(pairs[0].shape, case.theiler) == 0:
+            raise InputError(
+                f"theiler={case.theiler} leaves no pair of the {len(first)} states; shorten it"
+            )
+        return (
+            [*pairs, Pairs(second, None, case.norm)]
+            if second is not None and self.is_joint
+            else pairs
+        )
+
+    def thresholds(self, radii: Array) -> list[float]:
+        """The ε of each level: the one that a direct call would need, or the mean over the states."""
+        if self.options.criterion == "threshold":
+            return self.options.listed("threshold")
+        return [self.convention.threshold(radius) for radius in radii.mean(axis=1)]
+
+    def _states(self, batch: Batch, case: Case, stretch: slice) -> Array:
+        series = batch.values[case.member if batch.shape else 0, stretch]
+        if len(series) < case.lost + 2:
+            raise InputError(
+                f"{len(series)} samples are too short for embedding={case.embedding} and "
+                f"delay={case.delay}, which need {case.lost + 2}; lower them or use more samples"
+            )
+        return embed(series, case.embedding, case.delay)
+
+    def _radii(self, pairs: Pairs, case: Case, work: Work) -> Array:
+        criterion = self.options.criterion
+        values = self.options.listed(criterion)
+        if criterion == "threshold":
+            return np.array([[self.convention.radius(value)] for value in values])
+        if criterion == "rate":
+            return radii_for_rates(pairs, values, self.convention, case.theiler, work)
+        return radii_for_neighbours(pairs, values, case.theiler, work)

@@ -1,0 +1,106 @@
+"""The radii that give a recurrence rate or a number of neighbours, exactly."""
+
+import math
+
+import numpy as np
+
+from chaosep.errors import InputError
+from chaosep.labelled import Array
+from chaosep.recurrence import distances
+from chaosep.recurrence.conventions import Convention, cells_outside
+from chaosep.recurrence.plot import Pairs, clear_window
+from chaosep.work import Work
+
+_MOST_KEPT = 2**23  # distances in memory at once
+_MARGIN = 3.5  # standard deviations; a bracket that misses costs time, never exactness
+
+
+def radii_for_rates(
+    pairs: Pairs, rates: list[float], convention: Convention, theiler: int, work: Work
+) -> Array:
+    """For each rate the smallest radius that reaches it. Ties all count, so it may be exceeded."""
+    cut = convention.cut(theiler)
+    # In a plot of one series, each pair stands for two cells and the main diagonal is free.
+    copies = 1 if pairs.is_cross else 2
+    window = cut if pairs.is_cross else max(cut, 1)
+    total = cells_outside(pairs.shape, window) // copies
+    free = cells_outside(pairs.shape, cut) - total * copies
+
+    draws = min(int(total ** (2 / 3)) + 64, _MOST_KEPT)
+    picks = np.random.PCG64(0).random_raw(draws)
+    sample = distances.pair_distances(*pairs.exact, picks, window)
+    radii = []
+    for rate in rates:
+        cells = math.ceil(rate * convention.area(pairs.shape, theiler) * (1 - 1e-15))
+        rank = min(math.ceil((cells - free) / copies), total)
+        radii.append(_select(pairs, window, rank, total, sample, work) if rank > 0 else 0.0)
+    return np.array(radii)[:, None]
+
+
+def _select(pairs: Pairs, window: int, rank: int, total: int, sample: Array, work: Work) -> float:
+    """The distance of a rank from 1: bracket it by a sample, then list the bracket's distances."""
+    low, high, share = _bracket(sample, rank / total, 0.0, math.inf)
+    expected = share * total
+    while True:
+        stride = int(expected // _MOST_KEPT) + 1
+        below, at_low, inside, up_to_high, kept = _scan(pairs, window, low, high, stride, work)
+        place = rank - below - at_low
+        if rank <= below:
+            low, high, expected = 0.0, low, below
+        elif rank > up_to_high:
+            low, high, expected = high, math.inf, total - up_to_high
+        elif place <= 0 or place > inside:
+            return low if place <= 0 else high
+        elif stride == 1:
+            return float(np.partition(kept, place - 1)[place - 1])
+        else:
+            low, high, share = _bracket(kept, place / inside, low, high)
+            expected = share * inside
+
+
+def _bracket(sample: Array, quantile: float, low: float, high: float) -> tuple[float, float, float]:
+    """Narrow (low, high) round a quantile, and give the share of the sample that is left inside."""
+    size = len(sample)
+    margin = _MARGIN * math.sqrt(size * quantile * (1 - quantile)) + 2
+    first, last = int(size * quantile - margin), int(size * quantile + margin)
+    if last < size:
+        sample = np.partition(sample, last)
+        high, sample = sample[last], sample[:last]
+    if first > 0:
+        low = np.partition(sample, first)[first]
+    return low, high, min(2 * margin / max(size, 1), 1)
+
+
+def _scan(
+    pairs: Pairs, window: int, low: float, high: float, stride: int, work: Work
+) -> tuple[int, int, int, int, Array]:
+    radii = np.array([[math.nextafter(low, -math.inf)], [high]])
+    upper = not pairs.is_cross
+
+    def scan(span: tuple[int, int], work: Work) -> tuple[int, int, int, int, Array]:
+        inner, outer = strips = pairs.strip(radii, *span, upper)
+        for strip in strips:
+            clear_window(strip, span[0], window, upper)
+        work.done(0)
+        return distances.shell_distances(*pairs.exact, inner, outer, span[0], low, high, stride)
+
+    *counts, kept = zip(*work.map(scan, pairs.spans(2)), strict=True)
+    below, at_low, inside, up_to_high = map(sum, counts)
+    return below, at_low, inside, up_to_high, np.concatenate(kept)
+
+
+def radii_for_neighbours(pairs: Pairs, counts: list[int], theiler: int, work: Work) -> Array:
+    """The radius of each row that holds so many other states outside the window, ties included."""
+    window = theiler if pairs.is_cross else max(theiler, 1)
+    available = pairs.shape[1] - max(2 * window - 1, 0)
+    if max(counts) > available:
+        raise InputError(
+            f"neighbours={max(counts)} exceeds the {max(available, 0)} states outside the Theiler "
+            "window; ask for fewer"
+        )
+
+    def radii(span: tuple[int, int], work: Work) -> Array:
+        work.done(0)
+        return distances.neighbour_radii(*pairs.exact, *span, window, np.array(counts))
+
+    return np.concatenate(list(work.map(radii, pairs.spans())), axis=1)

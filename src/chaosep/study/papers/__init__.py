@@ -1,0 +1,1 @@
+"""The reproduction of the two papers: their extra datasets, claims and report."""

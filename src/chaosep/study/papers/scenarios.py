@@ -1,0 +1,60 @@
+"""Datasets of the second paper that draw on many points of its experiment."""
+
+import numpy as np
+import scipy
+import xarray as xr
+
+from chaosep.labelled import described
+from chaosep.provenance import provenance, with_lineage
+from chaosep.recurrence.analysis import rqa
+from chaosep.recurrence.matrix import recurrence_matrix
+from chaosep.stats.correlations import autocorrelation_of
+
+TOLERANCE_DEGREES = 3
+_FIGURE_1 = {"embedding": 3, "delay": 3, "threshold": 0.5}
+_LAGS = 101
+
+
+def success_rates(summary: xr.Dataset) -> xr.Dataset:
+    """The share of seeds whose best angle is right, with Wilson's 95% interval."""
+    hits = (summary["angle_error"] <= TOLERANCE_DEGREES + 1e-9).sum("seed")
+    trials = summary.sizes["seed"]
+    ends = np.array(
+        [scipy.stats.binomtest(k, trials).proportion_ci(method="wilson") for k in range(trials + 1)]
+    )
+    variables = {
+        "rate": described(hits.dims, hits / trials, f"share of seeds within {TOLERANCE_DEGREES}°"),
+        "low": described(hits.dims, ends[hits, 0], "lower end of the 95% interval"),
+        "high": described(hits.dims, ends[hits, 1], "upper end of the 95% interval"),
+    }
+    own = provenance("success_rates", {"tolerance_degrees": TOLERANCE_DEGREES, "seeds": trials})
+    coords = {dim: summary[dim].variable for dim in hits.dims}
+    return xr.Dataset(variables, coords, with_lineage(own, [summary.attrs]))
+
+
+def examples(white: xr.Dataset, coloured: dict[int, xr.Dataset]) -> xr.Dataset:
+    """The recurrence plots of a mixture's parts, and the autocorrelations in coloured mixtures."""
+    source, noise = white["originals"].values.T
+    signals = {
+        "periodic": np.sin(10 * white["time"].values),
+        "Lorenz": source,
+        "Gaussian noise": noise / noise.std(),
+        "mixture": white["mixtures"].values[:, 0],
+    }
+    matrices = [recurrence_matrix(series, **_FIGURE_1) for series in signals.values()]
+    lengths = [rqa(series, **_FIGURE_1)["L"] for series in signals.values()]
+    curves = [autocorrelation_of(each["originals"].values)[:_LAGS] for each in coloured.values()]
+    variables = {
+        "recurrence": described(("signal", "i", "j"), matrices, "recurrence"),
+        "L": described("signal", lengths, "mean diagonal line length"),
+        "autocorrelation": described(("seed", "lag", "source"), curves, "autocorrelation"),
+    }
+    coords = {
+        "signal": described("signal", list(signals), "signal"),
+        "seed": described("seed", list(coloured), "seed"),
+        "lag": described("lag", np.arange(len(curves[0])), "lag, in samples"),
+        "source": described("source", ["chaos", "coloured noise"], "source"),
+    }
+    return xr.Dataset(
+        variables, coords, with_lineage(provenance("examples", _FIGURE_1), [white.attrs])
+    )

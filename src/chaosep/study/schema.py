@@ -1,0 +1,216 @@
+"""What a study file may say. config/README.md and the JSON Schema are generated from this."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+
+from pydantic import BeforeValidator, Field, SkipValidation, field_validator, model_validator
+from pydantic_core import PydanticCustomError
+
+from chaosep.decomposition.options import IcaOptions, PcaOptions
+from chaosep.extraction.options import ExtractOptions, ScoreOptions
+from chaosep.parameters import Options, Positive, Seed, suggestion
+from chaosep.recurrence.options import RqaOptions
+from chaosep.stats.options import StatisticsOptions
+from chaosep.study.layout import DEFAULT_RESULTS
+from chaosep.study.sweeps import Range
+from chaosep.systems.base import ComplexField, LowDimensional
+from chaosep.systems.catalogue import SYSTEMS, AnySystem
+from chaosep.systems.options import MixOptions, ObserveOptions, SimulateOptions
+
+RESERVED_NAMES = ("store", "logs", "benchmarks", "figures", "papers")
+_NAME = re.compile(r"(?!claims\.csv$|report\.html$|README\.md$)\w([\w .+=,()-]{0,98}[\w)])?")
+
+
+def of_kind(kinds: Mapping[str, type[Options]], values: Any) -> Any:
+    """Validate a section by the model that its `kind` names."""
+    if not isinstance(values, dict):
+        raise ValueError(f"should be a section such as {{kind: {next(iter(kinds))}}}")
+    kind = values.get("kind")
+    if not isinstance(kind, str) or kind not in kinds:
+        problem = f"'{kind}' is unknown; {suggestion(kind, kinds)}" if kind else "is required."
+        raise PydanticCustomError(
+            "unknown_key", f"{problem} Kinds: {', '.join(kinds)}", {"key": "kind"}
+        )
+    return kinds[kind].model_validate(values)
+
+
+class DataFile(Options):
+    path: str = Field(description="A netCDF file, from the working directory or else the study's.")
+    variable: str | None = Field(default=None, description="Its variable, if it has several.")
+
+
+class Experiment(SimulateOptions):
+    """One point of an experiment: where its data comes from, and what is done with it."""
+
+    kind: str
+    system: (
+        Annotated[
+            AnySystem,
+            BeforeValidator(lambda values: of_kind(SYSTEMS, values)),
+            Field(discriminator="kind"),
+        ]
+        | None
+    ) = Field(default=None, description="The system to simulate.")
+    data: DataFile | None = Field(default=None, description="Your own data, in place of a system.")
+    duration: Positive | None = Field(  # type: ignore[assignment]
+        default=None, description=SimulateOptions.model_fields["duration"].description
+    )
+    seed: Seed = Field(
+        default=0, description="Seed of the simulation, and of sections without one."
+    )
+    variable: str | None = Field(
+        default=None, description="Use this variable of a flow or map alone, as a series."
+    )
+    observe: ObserveOptions = Field(
+        default=ObserveOptions(), description="The part of a simulated field that is analysed."
+    )
+    keep_field: bool = Field(
+        default=False, description="Store the whole field too. Sweeping `observe` does so as well."
+    )
+    sweep: dict[str, list[Any] | Range | dict[str, list[Any] | Range]] = Field(
+        default={}, description="Dotted keys with their values, or named groups of them."
+    )
+
+    seeded: ClassVar[tuple[str, ...]] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_sections(cls, values: Any) -> Any:
+        """A section's heading alone means its defaults, and sections share the experiment's seed."""
+        if not isinstance(values, dict):
+            return values
+        values = {
+            key: {} if value is None and key in _SECTIONS else value
+            for key, value in values.items()
+        }
+        for key in cls.seeded:
+            section = values.get(key, None if key == "mixture" and "data" in values else {})
+            if isinstance(section, dict) and "seed" in values:
+                values[key] = {"seed": values["seed"], **section}
+            elif section is not None:
+                values[key] = section
+        return values
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.system is None) == (self.data is None):
+            raise ValueError("give either system or data")
+        if self.system and self.duration is None:
+            raise ValueError("duration is required with a system")
+        if given := sorted(self.idle_keys() & self.model_fields_set):
+            source = self.system.kind if self.system else "data from a file"
+            raise ValueError(f"{given[0]} does not apply to {source}; leave it out")
+        if isinstance(self.system, LowDimensional) and self.variable not in (
+            None,
+            *self.system.variables,
+        ):
+            raise ValueError(f"variable should be one of {self.system.variables}")
+        return self
+
+    def idle_keys(self) -> set[str]:
+        """The keys that have no meaning for this source of data."""
+        if isinstance(self.system, ComplexField):
+            return {"variable"}
+        others = set() if self.system else {*SimulateOptions.model_fields, "variable"} - {"seed"}
+        return {"observe", "keep_field", *others}
+
+
+class Decomposition(Experiment):
+    """Whitening, PCA and ICA of a field, and the statistics of the result."""
+
+    kind: Literal["decomposition"]
+    pca: PcaOptions = Field(default=PcaOptions(), description="Options of `pca`.")
+    ica: IcaOptions = Field(default=IcaOptions(), description="Options of `ica`.")
+    statistics: StatisticsOptions = Field(
+        default=StatisticsOptions(), description="Thresholds and fit ranges."
+    )
+
+    seeded = ("ica",)
+
+
+class Extraction(Experiment):
+    """Blind extraction from mixtures: your own, or those of a source with noise."""
+
+    kind: Literal["extraction"]
+    mixture: MixOptions | None = Field(
+        default=None, description="Options of `mix`. Without it, `data` holds the mixtures."
+    )
+    extract: ExtractOptions = Field(default=ExtractOptions(), description="Options of `extract`.")
+    score_angles: ScoreOptions | None = Field(
+        default=None, description="Also compute every score against the angle, with these options."
+    )
+
+    seeded = ("mixture", "extract")
+
+    @model_validator(mode="after")
+    def _can_be_mixed(self) -> Self:
+        if isinstance(self.system, ComplexField):
+            raise ValueError("system: the source of an extraction must be a flow or a map")
+        if self.score_angles and self.mixture and self.mixture.channels != 2:
+            raise ValueError("score_angles needs mixture.channels to be 2")
+        return self
+
+
+class Recurrence(Experiment):
+    """Recurrence quantification of a series, a trajectory or each point of a field."""
+
+    kind: Literal["recurrence"]
+    rqa: RqaOptions = Field(default=RqaOptions(), description="Options of `rqa`.")
+
+    @field_validator("rqa")
+    @classmethod
+    def _has_one_series(cls, rqa: RqaOptions) -> RqaOptions:
+        if rqa.cross is not None or rqa.joint is not None:
+            raise ValueError("cross and joint take arrays, so they work in Python only")
+        return rqa
+
+
+AnyExperiment = Decomposition | Extraction | Recurrence
+EXPERIMENTS: dict[str, type[Experiment]] = {
+    get_args(model.model_fields["kind"].annotation)[0]: model for model in get_args(AnyExperiment)
+}
+_SECTIONS = {"observe", "pca", "ica", "statistics", "mixture", "extract", "rqa"}
+
+
+class Papers(Options):
+    """The experiments from which the papers' figures, claims and report are made."""
+
+    local_cgl: str = Field(description="A decomposition of the local system, with `keep_field`.")
+    nonlocal_cgl: str = Field(description="The same for the nonlocal system.")
+    scenarios: str = Field(description="An extraction swept as in config/papers.yaml.")
+
+
+class Study(Options):
+    results: str = Field(
+        default=DEFAULT_RESULTS, description="The folder for everything generated."
+    )
+    # An experiment is complete only with the values of its sweep, so it is validated point by point.
+    experiments: dict[str, SkipValidation[AnyExperiment]] = Field(
+        min_length=1, description="Experiments by name. Each gets a folder of that name."
+    )
+    papers: Papers | None = Field(default=None, description="Also reproduce the two papers.")
+    batch_seconds: Positive = Field(
+        default=15.0, description="Cheap points share a job until it takes about so long."
+    )
+
+    @field_validator("results")
+    @classmethod
+    def _is_no_pattern(cls, results: str) -> str:
+        if not results or set(results) & set("{}"):
+            raise ValueError("should be a path without braces, which Snakemake reads as wildcards")
+        return results
+
+    @field_validator("experiments")
+    @classmethod
+    def _names_make_folders(cls, experiments: dict[str, Any]) -> dict[str, Any]:
+        taken = set(RESERVED_NAMES)
+        for name in experiments:
+            if not _NAME.fullmatch(name):
+                raise ValueError(
+                    f"name {name!r} with letters, digits, spaces and _ . + = , ( ) - only"
+                )
+            if name.casefold() in taken:
+                raise ValueError(f"the folder '{name}' has another use; rename the experiment")
+            taken.add(name.casefold())
+        return experiments

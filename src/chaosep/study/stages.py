@@ -1,0 +1,172 @@
+"""The tasks that each kind of experiment needs, and roughly what they cost."""
+
+import functools
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from chaosep.errors import InputError
+from chaosep.study.fingerprints import code_digest, digest, file_digest
+from chaosep.study.schema import DataFile, Decomposition, Experiment, Extraction, Recurrence
+from chaosep.systems.base import ComplexField, System
+from chaosep.systems.options import SimulateOptions
+
+_SECONDS_PER_CALL = 5e-4
+_SIMULATE_KEYS = {"system", *SimulateOptions.model_fields}
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A variable in a user's file."""
+
+    path: Path
+    variable: str | None
+    key: str
+    shape: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """One call of one stage. Its key covers its options, its code and the keys of its inputs."""
+
+    stage: str
+    key: str
+    code: str
+    options: dict[str, Any]
+    shape: tuple[int, int]  # samples and channels of its result
+    seconds: float
+    output_bytes: float
+    working_bytes: float
+    inputs: dict[str, "Task | File"] = field(default_factory=dict)
+
+
+Source = Task | File
+
+
+def _task(
+    stage: str,
+    options: dict[str, Any],
+    inputs: dict[str, Source],
+    shape: tuple[int, int],
+    seconds: float = 0,
+    copies: float = 8,  # of the largest array, held at once
+) -> Task:
+    code = code_digest(stage, options["system"]["kind"] if stage == "simulate" else None)
+    key = digest([stage, code, options, {name: source.key for name, source in inputs.items()}])
+    values = max(rows * columns for rows, columns in (shape, *(s.shape for s in inputs.values())))
+    seconds += _SECONDS_PER_CALL + 2e-8 * values
+    size = 8 * shape[0] * shape[1]
+    return Task(stage, key, code, options, shape, seconds, size, 8 * values * copies, inputs)
+
+
+def tasks_of(point: Experiment, keep_field: bool, folders: list[Path]) -> dict[str, Task]:
+    """The point's tasks by the name of their result. The last one goes into the summary."""
+    tasks: dict[str, Task] = {}
+    data: Source
+    if point.system:
+        tasks = _simulation(point, point.system, keep_field or point.keep_field)
+        data = list(tasks.values())[-1]
+    else:
+        assert point.data
+        data = _file(point.data, tuple(folders))
+    if isinstance(point, Decomposition):
+        return tasks | _decomposition(point, data)
+    if isinstance(point, Extraction):
+        return tasks | _extraction(point, data)
+    assert isinstance(point, Recurrence)
+    return tasks | {"rqa": _recurrence(point, data)}
+
+
+@functools.cache
+def _file(data: DataFile, folders: tuple[Path, ...]) -> File:
+    from chaosep.io.netcdf import open_variable  # slow to import, and most studies have no file
+
+    candidates = [folder / Path(data.path).expanduser() for folder in folders]
+    path = next((each for each in candidates if each.exists()), candidates[0]).resolve()
+    try:
+        values = open_variable(path, data.variable)
+    except InputError as error:
+        raise InputError(f"data: {error}") from None
+    samples = max(values.sizes.get("time", values.shape[0] if values.ndim else 1), 1)
+    key = digest([file_digest(path), values.name])
+    return File(path, data.variable, key, (samples, values.size // samples))
+
+
+def _simulation(point: Experiment, system: System, keep_field: bool) -> dict[str, Task]:
+    interval, transient, samples = point.timing(system)
+    steps = (samples * interval + transient) / (system.scheme(point.refine).step or 1)
+    seconds = steps * (4e-8 + 5e-9 * system.size * point.refine)
+    options = point.model_dump(mode="json", include=_SIMULATE_KEYS)
+    options |= {"interval": interval, "transient": transient}
+    if not isinstance(system, ComplexField):
+        options["variable"] = point.variable
+        shape = samples, 1 if point.variable else system.size
+        return {"series": _task("simulate", options, {}, shape, seconds, copies=0)}
+
+    try:
+        shape = samples, len(point.observe.picks(system.x))
+    except InputError as error:
+        raise InputError(f"observe.points: {error}") from None
+    whole = _task("simulate", options, {}, (samples, 2 * system.size), seconds, copies=0)
+    window = point.observe.model_dump(mode="json")
+    observed = _task("observe", window, {"field": whole}, shape)
+    observed = replace(
+        observed, output_bytes=2 * observed.output_bytes, working_bytes=8 * observed.output_bytes
+    )
+    if keep_field:
+        return {"field": whole, "observed": observed}
+    # Cropped as it is simulated. The values are the same, and so is the key that later stages see.
+    cropped = replace(whole, key=observed.key, options=options | {"observe": window})
+    return {"observed": replace(cropped, shape=shape, output_bytes=observed.output_bytes)}
+
+
+def _decomposition(point: Decomposition, data: Source) -> dict[str, Task]:
+    samples, cells = data.shape
+    rank = min(samples, cells)
+    gram = 2e-10 * samples * cells * rank + 2e-9 * rank**3
+    components = point.ica.components or min(rank, samples // 10 + 2)
+    steps = point.ica.steps or {"lbfgs": 300, "natural_gradient": 20_000}[point.ica.solver]
+    training = steps * (1e-4 + samples * components * (3e-11 * components + 2e-9))
+    tasks = {
+        "whiten": _task("whiten", {}, {"data": data}, data.shape, gram, copies=12),
+        "pca": _task("pca", point.pca.model_dump(), {"data": data}, data.shape, gram, copies=12),
+        "ica": _task(
+            "ica", point.ica.model_dump(), {"data": data}, data.shape, gram + training, 12
+        ),
+    }
+    options = point.statistics.model_dump(mode="json")
+    inputs: dict[str, Source] = {"data": data, **tasks}
+    seconds = 0.1 + 5e-7 * samples * components
+    return tasks | {"statistics": _task("measure", options, inputs, (rank, 100), seconds, 20)}
+
+
+def _extraction(point: Extraction, data: Source) -> dict[str, Task]:
+    tasks: dict[str, Task] = {}
+    if point.mixture:
+        shape = data.shape[0], point.mixture.channels
+        data = tasks["mixture"] = _task("mix", point.mixture.model_dump(), {"source": data}, shape)
+    samples, channels = data.shape
+    per_angle = 1e-4 + 1e-10 * samples**2
+    planes = point.extract.components * (1 if channels == 2 else 3 * channels)
+    options = point.extract.model_dump(mode="json")
+    seconds = planes * point.extract.angles * per_angle
+    tasks["extracted"] = _task("extract", options, {"mixtures": data}, data.shape, seconds, 40)
+    if angles := point.score_angles:
+        options, seconds = angles.model_dump(mode="json"), 2 * angles.angles * per_angle
+        tasks["angles"] = _task(
+            "score_angles", options, {"mixtures": data}, (angles.angles, 6), seconds
+        )
+    return tasks | {"evaluation": _task("evaluate", {}, dict(tasks), (1, 100))}
+
+
+def _recurrence(point: Recurrence, data: Source) -> Task:
+    samples, channels = data.shape
+    options = point.rqa.model_dump(mode="json")
+    plots = 1 if point.system and not isinstance(point.system, ComplexField) else channels
+    for name, value in options.items():
+        plots *= len(value) if isinstance(value, list) and name != "band" else 1
+    length = point.rqa.window or samples
+    plots *= samples // (point.rqa.step or length // 2 or 1) if point.rqa.window else 1
+    seconds = plots * length**2 * (8e-9 if point.rqa.neighbours else 3e-10)
+    shape = plots, 100 + 3 * length * point.rqa.histograms
+    return _task("rqa", options, {"data": data}, shape, seconds, copies=100 if channels < 4 else 8)

@@ -1,0 +1,64 @@
+"""Long computations: spread over threads, shown on a terminal, stopped by Ctrl-C."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from threading import Event
+from typing import TypeVar
+
+import numba
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_WORTH_THREADS = 2e-3  # seconds
+_WORTH_SHOWING = 2.0
+
+
+@dataclass(frozen=True)
+class Work:
+    """A handle that the parts of one computation share. The default is silent and serial."""
+
+    threads: int = 1
+    _report: Callable[[float], None] | None = None
+    _stop: Event = field(default_factory=Event)
+
+    def done(self, amount: float) -> None:
+        """Record progress. In a worker thread, this is also where an interruption takes hold."""
+        if self._stop.is_set():
+            raise CancelledError
+        if self._report:
+            self._report(amount)
+
+    def map(
+        self, function: Callable[[Item, "Work"], Result], items: Sequence[Item]
+    ) -> Iterator[Result]:
+        """`function(item, work)` in order. The threads go to the items, or else into each one."""
+        if self.threads == 1 or len(items) < self.threads:
+            yield from (function(item, self) for item in items)
+            return
+        serial = replace(self, threads=1)
+        with ThreadPoolExecutor(self.threads) as pool:
+            try:
+                yield from pool.map(lambda item: function(item, serial), items)
+            except (Exception, KeyboardInterrupt):
+                self._stop.set()
+                raise
+
+
+@contextmanager
+def working(description: str, total: float, seconds: float) -> Iterator[Work]:
+    """A `Work` of `total` units that should take about `seconds` on one of Numba's threads."""
+    work = Work(numba.get_num_threads() if seconds > _WORTH_THREADS else 1)
+    with ExitStack() as stack:
+        stack.callback(work._stop.set)
+        if seconds > _WORTH_SHOWING and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import Progress
+
+            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            task = bar.add_task(description, total=total)
+            work = replace(work, _report=lambda amount: bar.advance(task, amount))
+        yield work

@@ -1,0 +1,8 @@
+# Used only with `--software-deployment-method conda`, from a checkout. Otherwise jobs run in the
+# environment that Snakemake runs in.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python>=3.11
+  - pip
+  - pip:
+      - --editable ${CHAOSEP_CHECKOUT}
