@@ -8,12 +8,12 @@ from chaosep.plots import rqa_paper
 from chaosep.plots.style import save
 from chaosep.study.jobs import logged
 from chaosep.study.layout import SCENARIOS, SOURCES
-from chaosep.study.points import open_point
+from chaosep.study.points import Points
 
 with logged(snakemake):
     examples = load(snakemake.input.examples)
     folder, seed = Path(snakemake.input.summary[0]).parent, int(examples["seed"][0])
-    point = functools.partial(open_point, folder, chaos="lorenz", seed=seed)
+    point = functools.partial(Points(folder).open, chaos="lorenz", seed=seed)
 
     def scores(scenario):
         return rqa_paper.score_figure(

@@ -7,7 +7,7 @@ from chaosep.io.netcdf import load, save
 from chaosep.io.tables import save_csv
 from chaosep.study.jobs import logged
 from chaosep.study.papers.scenarios import examples, success_rates
-from chaosep.study.points import open_point
+from chaosep.study.points import Points
 
 with logged(snakemake):
     summary = load(snakemake.input.summary[0])
@@ -16,7 +16,7 @@ with logged(snakemake):
     save_csv(rates.to_dataframe().reset_index(), snakemake.output.table)
 
     folder, seeds = Path(snakemake.input.summary[0]).parent, summary["seed"].values.tolist()
-    mixture = functools.partial(open_point, folder, "mixture", chaos="lorenz")
+    mixture = functools.partial(Points(folder).open, "mixture", chaos="lorenz")
     coloured = {seed: mixture(scenario="coloured_2", seed=seed) for seed in seeds}
     save(
         examples(mixture(scenario="gaussian_2", seed=seeds[0]), coloured), snakemake.output.examples

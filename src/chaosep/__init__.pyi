@@ -17,6 +17,7 @@ from .recurrence.analysis import rqa as rqa
 from .recurrence.estimators import choose_embedding as choose_embedding
 from .recurrence.matrix import recurrence_density as recurrence_density
 from .recurrence.matrix import recurrence_matrix as recurrence_matrix
+from .study.points import Points as Points
 from .study.points import open_point as open_point
 from .systems.henon import Henon as Henon
 from .systems.local_cgl import LocalCGL as LocalCGL

@@ -7,16 +7,13 @@ import xarray as xr
 from chaosep.labelled import Array, described
 from chaosep.provenance import provenance
 
-_FLOOR = 1e-30
+_CEILING_DB = 120  # beyond it the ratio only shows rounding error
 
 
 def signal_to_interference(output: Array, source: Array) -> float:
     """10·log₁₀[r²/(1 − r²)] in dB, with r the correlation of the output with the source."""
-    output, source = output - output.mean(), source - source.mean()
-    signal = source * (source @ output) / (source @ source)
-    return float(
-        10 * np.log10((signal @ signal + _FLOOR) / (np.sum((output - signal) ** 2) + _FLOOR))
-    )
+    unexplained = max(1 - np.corrcoef(output, source)[0, 1] ** 2, 10 ** (-_CEILING_DB / 10))
+    return float(10 * np.log10((1 - unexplained) / unexplained))
 
 
 def best_linear_output(mixtures: Array, source: Array) -> Array:
@@ -46,7 +43,7 @@ def evaluate(
         best = best_linear_output(mixture["mixtures"].values, source)
         for name, series, which in ("sir", output, "the"), ("best_sir", best, "the best linear"):
             ratio = signal_to_interference(series, source)
-            variables[name] = described((), ratio, f"signal to interference of {which} output, dB")
+            variables[name] = described((), ratio, f"SIR of {which} output (dB)")
     if angles is not None:
         variables |= {name: angles[name].variable for name in ("score", "best_angle")}
         if mixture is not None and mixture["mixing"].shape == (2, 2):

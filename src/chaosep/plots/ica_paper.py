@@ -12,7 +12,6 @@ from chaosep.decomposition.shape import sech
 from chaosep.plots.style import (
     BLUE,
     COLUMN,
-    GREEN,
     ORANGE,
     PAGE,
     REFERENCE,
@@ -50,7 +49,7 @@ def _stereoscopic(ax: Axes, basis: xr.DataArray) -> None:
     scaled = basis.values / np.abs(basis.values).max(axis=1, keepdims=True)
     colours = colormaps["viridis"](np.linspace(0, 0.85, count))
     for j, (vector, colour) in enumerate(zip(scaled, colours, strict=True)):
-        ax.plot(x, j + 1 + vector * count / 10, color=colour, linewidth=0.35, zorder=3 - j / count)
+        ax.plot(x, j + 1 + vector * count / 14, color=colour, linewidth=0.35, zorder=3 - j / count)
     ax.set(xlabel="$x$", ylabel="$j$ (baseline)", xmargin=0)
 
 
@@ -139,11 +138,11 @@ def figure_3(ica: xr.Dataset, statistics: xr.Dataset, threshold: float) -> Figur
     c.plot(short["interval"], short, "o-", markersize=2, linewidth=0.6)
     dip = short[int(short[:19].rolling(interval=3, center=True).mean().argmin("interval"))]  # type: ignore[arg-type]
     top = float(short.max())
-    tip = float(dip["interval"]), float(dip) - 0.03 * top
+    tip = float(dip["interval"]), float(dip) + 0.25 * top
     c.annotate(
         "",
         tip,
-        (tip[0] + 9, max(tip[1] - 0.16 * top, 0)),
+        (tip[0], tip[1] + 0.7 * top),
         arrowprops={"arrowstyle": "->", "linewidth": 0.8},
     )
     c.set(xlabel="$l$", ylabel="$P(l)$", xlim=(0, 100), ylim=(0, 1.9 * top or None))
@@ -178,26 +177,24 @@ def figure_4(pca: xr.Dataset, ica: xr.Dataset, statistics: xr.Dataset) -> Figure
 
 @styled
 def figure_5(ica: xr.Dataset, statistics: xr.Dataset) -> Figure:
-    single = spectrum(_numbered(ica, 63)["basis"])
-    figure, (ax,) = panels(1, 1, COLUMN, 3.1)
-    q = single["wavenumber"].values * 2 * np.pi
+    # The paper does not say which vector it shows. Ours follows a power law as well as is typical.
+    straightness = statistics["spectrum_r2"]
+    typical = int(np.nanargmin(np.abs(straightness - straightness.median()).values))
+    single = spectrum(ica["basis"][typical])
+    q = 2 * np.pi * single["wavenumber"].values[:-1]  # the last bin holds only half as much
+    figure, (ax,) = panels(1, 1, COLUMN, 3.3)
     curves = (
         (statistics["field_spectrum"], "-", "black", "amplitude pattern"),
-        (statistics["basis_spectrum"], "+", BLUE, "mean of ICA vectors"),
+        (statistics["basis_spectrum"], "+", BLUE, "mean of the ICA vectors"),
         (single, "o", ORANGE, "one ICA vector"),
     )
     for shift, (curve, marker, colour, label) in enumerate(curves):
-        level = np.exp(np.log(curve.values[1:20]).mean()) * 8**shift
-        ax.loglog(
-            q, curve.values / level, marker, color=colour, markerfacecolor="none", label=label
-        )
-    ax.plot(
-        q[1:],
-        5 * (q[1:] / np.exp(np.log(q[1:20]).mean())) ** -1.6,
-        **REFERENCE | {"color": GREEN, "linewidth": 0.9},
-        label="$q^{-1.6}$",
-    )
+        power = curve.values[:-1] / np.exp(np.log(curve.values[1:20]).mean()) / 10**shift
+        ax.loglog(q, power, marker, color=colour, markerfacecolor="none", label=label)
+    law = 4 * (q / np.exp(np.log(q[1:20]).mean())) ** -1.6
+    ax.plot(q, law, **REFERENCE, label="$q^{-1.6}$")
     ax.set(xlabel="$q$", ylabel="$I(q)$ (arbitrary shifts)")
+    ax.set_ylim(bottom=1e-4)
     ax.legend(loc="lower left")
     return figure
 

@@ -12,7 +12,6 @@ from chaosep.plots.style import (
     COLUMN,
     ORANGE,
     PAGE,
-    REFERENCE,
     legend_above,
     panels,
     styled,
@@ -25,12 +24,13 @@ _SYMBOLS = {
     "kurtosis": r"$|\mathit{fit}_k|$",
     "mutual_information": r"$\mathit{fit}_m$",
 }
+_ZOOM = np.radians(14)
 _LINES = ("-", (0, (4, 1)), (0, (1, 0.8)), "-", (0, (4, 1)))
 
 
 @styled
 def figure_1(examples: xr.Dataset) -> Figure:
-    figure, axes = panels(2, 2, 0.8 * PAGE, 0.8 * PAGE)
+    figure, axes = panels(2, 2, PAGE, PAGE)
     for ax, matrix in zip(axes, examples["recurrence"], strict=True):
         ax.imshow(matrix, cmap="binary", vmin=0, vmax=1, interpolation="none")
         ax.set(xlabel="$i$", ylabel="$j$", title=matrix["signal"].item())
@@ -75,13 +75,17 @@ def score_figure(angles: xr.Dataset, mixture: xr.Dataset) -> Figure:
     """Figures 3, 4 and 6: each score against the angle, relative to its largest value."""
     figure, (upper, lower) = panels(2, 1, COLUMN, 3.7, sharex=True)
     noise = angles["frame"].values @ mixture["mixing"].values[:, 1]
+    answer = np.arctan2(noise[0], -noise[1]) % np.pi
+    inset = upper.inset_axes((0.56, 0.3, 0.41, 0.63), xlim=(answer - _ZOOM, answer + _ZOOM))
+    inset.set_xticks(answer + np.radians([-10, 0, 10]), ["−10°", "0", "10°"], fontsize=7)
+    inset.set_yticks([])
     for k, (name, symbol) in enumerate(_SYMBOLS.items()):
         curve = angles[name] / (float(angles[name].max()) or 1)
-        (upper if k < 3 else lower).plot(
-            angles["angle"], curve, color=COLOURS[k], linestyle=_LINES[k], label=symbol
-        )
+        for ax in (upper, inset) if k < 3 else (lower,):
+            ax.plot(angles["angle"], curve, color=COLOURS[k], linestyle=_LINES[k], label=symbol)
+    for ax in upper, lower, inset:
+        ax.axvline(answer, color="0.75", linewidth=0.7, zorder=0)
     for ax in upper, lower:
-        ax.axvline(np.arctan2(noise[0], -noise[1]) % np.pi, **REFERENCE, zorder=0)
         ax.set(ylabel="score / maximum", xlim=(0, np.pi))
         legend_above(ax)
     lower.set_xticks(np.linspace(0, np.pi, 7), ["0", "π/6", "π/3", "π/2", "2π/3", "5π/6", "π"])

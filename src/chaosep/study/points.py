@@ -1,5 +1,7 @@
 """Find the full datasets of a point of an experiment."""
 
+import functools
+import json
 from pathlib import Path
 from typing import Any
 
@@ -15,42 +17,54 @@ from chaosep.parameters import as_number, suggestion
 from chaosep.study.jobs import FAILURE
 
 
+class Points:
+    """The points of the experiment in a folder. Quicker than `open_point` for opening many."""
+
+    def __init__(self, folder: PathLike) -> None:
+        self._grid = load(Path(folder) / "summary.nc")["failed"]
+        self._table = pd.read_csv(Path(folder) / "points.csv", dtype=str, keep_default_na=False)
+        self._bundle = functools.lru_cache(4)(lambda file: Bundle(Path(folder) / file))
+
+    def open(self, result: str, /, **values: Any) -> xr.Dataset:
+        names = [name.removesuffix("_key") for name in self._table if name.endswith("_key")]
+        if result not in names:
+            raise InputError(f"the points have no result '{result}'; choose from {names}")
+        file, key = self._table.loc[self._row(values), [f"{result}_file", f"{result}_key"]]
+        if not file:
+            raise InputError(f"this point has no result '{result}'")
+        dataset = self._bundle(file)[key]
+        if FAILURE in dataset.attrs:
+            raise InputError(f"this point failed in {dataset.attrs[FAILURE]}")
+        return dataset
+
+    def _row(self, values: dict[str, Any]) -> int:
+        grid = self._grid
+        matches = xr.ones_like(grid.variable)
+        for name, value in values.items():
+            if name not in grid.coords:
+                hint = suggestion(name, map(str, grid.coords))
+                raise InputError(f"'{name}' is not swept; {hint}")
+            same = _equal(grid[name].variable, value)
+            if not same.any():
+                raise InputError(f"{name}={value} is not among the values {grid[name].values}")
+            matches = matches & same
+        rows = np.flatnonzero(matches)
+        if len(rows) != 1:
+            raise InputError(f"{len(rows)} points match; give a value for each of {grid.dims}")
+        return int(rows[0])
+
+
+def _equal(coordinate: xr.Variable, value: Any) -> xr.Variable:
+    if coordinate.dtype.kind == "f":
+        return abs(coordinate - as_number(value)) <= 1e-12 * abs(coordinate)
+    if coordinate.dtype.kind in "OU" and not isinstance(value, str):
+        value = json.dumps(value)
+    return coordinate == value
+
+
 def open_point(folder: PathLike, result: str, /, **values: Any) -> xr.Dataset:
     """One result of the point with these values of the summary's coordinates.
 
     For example, `open_point("results/hole_width", "ica", diffusion=5e-5, seed=0)`.
     """
-    summary = load(Path(folder) / "summary.nc")
-    table = pd.read_csv(Path(folder) / "points.csv", dtype=str, keep_default_na=False)
-    names = [column.removesuffix("_key") for column in table if column.endswith("_key")]
-    if result not in names:
-        raise InputError(f"the points have no result '{result}'; choose from {names}")
-
-    grid = summary["failed"]
-    matches = xr.ones_like(grid)
-    for name, value in values.items():
-        if name not in grid.coords:
-            raise InputError(f"'{name}' is not swept; {suggestion(name, map(str, grid.coords))}")
-        coordinate = grid[name]
-        if coordinate.dtype.kind == "f":
-            same = np.abs(coordinate - as_number(value)) <= 1e-12 * np.abs(coordinate)
-        else:
-            same = (
-                coordinate.astype(str) == str(value)
-                if coordinate.dtype.kind in "OU"
-                else coordinate == value
-            )
-        if not same.any():
-            raise InputError(f"{name}={value} is not among the values {coordinate.values}")
-        matches = matches & same
-    rows = np.flatnonzero(matches)
-    if len(rows) != 1:
-        raise InputError(f"{len(rows)} points match; give a value for each of {list(grid.dims)}")
-
-    file, key = table.loc[rows[0], [f"{result}_file", f"{result}_key"]]
-    if not file:
-        raise InputError(f"this point has no result '{result}'")
-    dataset = Bundle(Path(folder) / file)[key]
-    if FAILURE in dataset.attrs:
-        raise InputError(f"this point failed in {dataset.attrs[FAILURE]}")
-    return dataset
+    return Points(folder).open(result, **values)

@@ -13,7 +13,8 @@ Evidence = TypeVar("Evidence")
 @dataclass(frozen=True)
 class Claim(Generic[Evidence]):
     id: str
-    claim: str  # the statement, then how it is measured
+    statement: str
+    method: str
     paper: str
     measure: Callable[[Evidence], Any]
     low: float = -math.inf
@@ -27,7 +28,7 @@ class Claim(Generic[Evidence]):
         verdict = "pass" if self.low <= measured <= self.high else "fail"
         return {
             "id": self.id,
-            "claim": self.claim,
+            "claim": f"{self.statement} {self.method}",
             "paper": self.paper,
             "measured": float(f"{measured:.5g}"),
             "low": self.low,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
+from chaosep.extraction.options import Score
 from chaosep.extraction.scores import RECURRENCE_SCORES, SCORES
 from chaosep.study.layout import SCENARIOS, SOURCES
 from chaosep.study.papers.claims import Claim
@@ -32,22 +33,24 @@ class Evidence:
         return self.examples["L"].sel(signal=longer) / self.examples["L"].sel(signal=shorter)
 
 
-def _finds(scenario: str, score: str, works: bool = True) -> Claim[Evidence]:
+def _finds(scenario: str, score: Score, works: bool = True) -> Claim[Evidence]:
     verb, paper = ("finds", "succeeds") if works else ("does not find", "fails")
-    name = SCORES[score].removesuffix(", in nats")  # type: ignore[index]
+    name = SCORES[score].removesuffix(", in nats")
     return Claim(
         f"rqa_{scenario}_{score}",
-        f"Lorenz in {SCENARIOS[scenario]}: the {name} {verb} the source. {_RATE}.",
+        f"Lorenz in {SCENARIOS[scenario]}: the {name} {verb} the source.",
+        f"{_RATE}.",
         paper,
         lambda evidence: evidence.rate(scenario=scenario, score=score),
         *(_WORKS if works else _FAILS),
     )
 
 
-def _alike(chaos: str, score: str) -> Claim[Evidence]:
+def _alike(chaos: str, score: Score) -> Claim[Evidence]:
     return Claim(
         f"rqa_{chaos}_{score}",
-        f"The {SCORES[score]} finds the {SOURCES[chaos]} source too. {_RATE}, over the three white noises.",  # type: ignore[index]
+        f"The {SCORES[score]} finds the {SOURCES[chaos]} source too.",
+        f"{_RATE}, over the three white noises.",
         "similar results",
         lambda evidence: evidence.rate(chaos, scenario=_WHITE, score=score).mean(),
         *_WORKS,
@@ -78,7 +81,8 @@ def _autocorrelation_gap(evidence: Evidence) -> float:
 CLAIMS: list[Claim[Evidence]] = [
     Claim(
         "rqa_periodic_lines",
-        "Chaos has shorter diagonals than a periodic signal. Ratio of their mean lengths.",
+        "Chaos has shorter diagonals than a periodic signal.",
+        "Ratio of their mean lengths.",
         "shorter",
         lambda evidence: evidence.line_ratio("Lorenz", "periodic"),
         0,
@@ -86,7 +90,8 @@ CLAIMS: list[Claim[Evidence]] = [
     ),
     Claim(
         "rqa_random_lines",
-        "Chaos has longer diagonals than noise. Ratio of their mean lengths.",
+        "Chaos has longer diagonals than noise.",
+        "Ratio of their mean lengths.",
         "longer",
         lambda evidence: evidence.line_ratio("Lorenz", "Gaussian noise"),
         low=1.25,
@@ -96,7 +101,8 @@ CLAIMS: list[Claim[Evidence]] = [
     _finds("gaussian_2", "mutual_information", works=False),
     Claim(
         "rqa_better_with_noise",
-        "The recurrence scores do better at 2 dB than at 10 dB. Ratio of their mean angle errors.",
+        "The recurrence scores do better at 2 dB than at 10 dB.",
+        "Ratio of their mean angle errors.",
         "better",
         _error_ratio,
         0,
@@ -104,7 +110,8 @@ CLAIMS: list[Claim[Evidence]] = [
     ),
     Claim(
         "rqa_recovered",
-        "At 2 dB the recovered series is very like the source. Median correlation.",
+        "At 2 dB the recovered series is very like the source.",
+        "Median correlation.",
         "very similar",
         _correlation,
         0.99,
@@ -113,7 +120,8 @@ CLAIMS: list[Claim[Evidence]] = [
     *(_finds("uniform_2", score, works=score in RECURRENCE_SCORES) for score in SCORES),
     Claim(
         "rqa_coloured_autocorrelation",
-        "Yule–Walker noise has the source's autocorrelation. Largest difference of the means over seeds, up to lag 20.",
+        "Yule–Walker noise has the source's autocorrelation.",
+        "Largest difference of the means over seeds, up to lag 20.",
         "similar",
         _autocorrelation_gap,
         0,

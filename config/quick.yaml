@@ -1,0 +1,46 @@
+# yaml-language-server: $schema=study.schema.json
+# Every rule in under a minute. The fields are too short to settle the papers' claims.
+results: results/quick
+experiments:
+  lcgl:
+    kind: decomposition
+    system: {kind: local_cgl}
+    duration: 4000
+    observe: {region: [0.4375, 0.5625], points: 64}
+    keep_field: true
+    ica: {solver: natural_gradient, learning_rate: 0.2, steps: 1500}
+
+  ncgl:
+    kind: decomposition
+    system: {kind: nonlocal_cgl}
+    duration: 4000
+    observe: {region: [0.4375, 0.5625], points: 64}
+    keep_field: true
+    ica: {tol: 1e-4}
+    statistics: {tail_range: [0.2, 2], spectrum_range: [2, 10]}
+
+  scenarios:
+    kind: extraction
+    mixture: {degrees: 30}
+    extract: {method: search, score: entropy, whiten: false, angles: 60}
+    score_angles: {whiten: false, angles: 60}
+    sweep:
+      chaos:
+        labels: [lorenz, rossler, logistic]
+        system.kind: [lorenz, rossler, logistic]
+        duration: [20, 200, 1000]
+      scenario:
+        labels: [gaussian_10, gaussian_2, uniform_2, coloured_2]
+        mixture.noise: [gaussian, gaussian, uniform, coloured]
+        mixture.ratio_db: [10, 2, 2, 2]
+      seed: [0, 1]
+
+  route_to_chaos:
+    kind: recurrence
+    system: {kind: logistic}
+    duration: 500
+    rqa: {embedding: 1, threshold: 0.01}
+    sweep:
+      system.r: {from: 3.5, to: 4, count: 51}
+
+papers: {local_cgl: lcgl, nonlocal_cgl: ncgl, scenarios: scenarios}

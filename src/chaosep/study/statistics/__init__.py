@@ -1,0 +1,1 @@
+"""Everything that is measured on one decomposition: curves, and numbers that sum them up."""
