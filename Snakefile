@@ -1,4 +1,4 @@
-"""Run a study: the one given with --configfile, or else config/papers.yaml."""
+# Run a study: the one given with --configfile, or else config/papers.yaml.
 
 import sys
 

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=study.schema.json
-# Every rule in under a minute. The fields are too short to settle the papers' claims.
+# Every rule in under a minute. The sizes are too small to settle all of the papers' claims.
 results: results/quick
 experiments:
   lcgl:
@@ -12,9 +12,9 @@ experiments:
 
   ncgl:
     kind: decomposition
-    system: {kind: nonlocal_cgl}
-    duration: 4000
-    observe: {region: [0.4375, 0.5625], points: 64}
+    system: {kind: nonlocal_cgl, points: 256}
+    duration: 20000  # gaps last long, so ICA needs a long record
+    observe: {points: 64}
     keep_field: true
     ica: {tol: 1e-4}
     statistics: {tail_range: [0.2, 2], spectrum_range: [2, 10]}

@@ -22,7 +22,8 @@ def described(dims: str | Sequence[Hashable], values: Any, long_name: str) -> xr
 
 def main_variable(dataset: xr.Dataset) -> xr.DataArray:
     """The variable that a Dataset stands for: its only one, or the signal in one of our results."""
-    names = [name for name in _MAIN_VARIABLES if name in dataset] or list(dataset.data_vars)
+    ours = [name for name in _MAIN_VARIABLES if name in dataset]
+    names = ours or [str(name) for name in dataset.data_vars]
     if len(names) != 1:
         raise InputError(f"the dataset holds the variables {names}; choose one of them")
     return dataset[names[0]]

@@ -20,6 +20,8 @@ from chaosep.errors import InputError
 
 def as_number(value: Any) -> Any:
     """Read `5e-5` and `8/3`, which YAML leaves as text. Other values pass unchanged."""
+    if getattr(value, "ndim", None) == 0:  # such as a number that an earlier result reported
+        value = value.item()
     if isinstance(value, bool):
         raise ValueError(f"should be a number, not {value}")
     if isinstance(value, str):

@@ -23,7 +23,8 @@ def with_lineage(attrs: dict[Any, Any], earlier: list[dict[Any, Any]]) -> dict[A
     """Add the parameters of the steps before. The first step's seed becomes the result's."""
     if not earlier:
         return attrs
-    steps, seed = {}, {}
+    steps: dict[str, Any] = {}
+    seed: dict[str, Any] = {}
     for each in (*earlier, attrs):
         steps |= json.loads(each["parameters"])
         seed = seed or {name: each[name] for name in each if name == "seed"}

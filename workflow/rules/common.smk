@@ -1,4 +1,4 @@
-"""Helpers for the rules. What a job computes, reads and costs stands in its description."""
+# Helpers for the rules. What a job computes, reads and costs stands in its description.
 
 import os
 
@@ -9,7 +9,7 @@ from chaosep.study.store import read_header
 
 OUT = study.results
 ENVIRONMENT = str(workflow_root() / "workflow" / "envs" / "jobs.yaml")
-os.environ["CHAOSEP_CHECKOUT"] = workflow_root().as_uri()
+os.environ.update(CHAOSEP_CHECKOUT=workflow_root().as_uri())  # which that file installs
 CAPTIONS = workflow_root() / "workflow" / "report"
 
 

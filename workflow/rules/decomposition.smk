@@ -1,4 +1,4 @@
-"""Decompositions of a field, and their statistics."""
+# Decompositions of a field, and their statistics.
 
 WHITEN = Stage("whiten")
 PCA = Stage("pca")

@@ -1,24 +1,24 @@
-"""Each experiment's own folder: its summary, its figures, and its results if it has no sweep."""
+# Each experiment's own folder: its summary, its figures, and its results if it has no sweep.
 
 
 rule clear:
-    """Remove what an earlier plan left in the folder. The results themselves stay in the store."""
-    localrule: True
     output:
         OUT / "{experiment}" / ".plan-{plan}",
-    params:
-        folder=lambda wildcards, output: os.path.dirname(output[0]),
-        files=generated_files,
     log:
         OUT / "logs" / "clear" / "{experiment}-{plan}.log",
     benchmark:
         OUT / "benchmarks" / "clear" / "{experiment}-{plan}.tsv"
+    """Remove what an earlier plan left in the folder. The results themselves stay in the store."""
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=experiment_memory,
         runtime=experiment_runtime,
+    params:
+        folder=lambda wildcards, output: os.path.dirname(output[0]),
+        files=generated_files,
     shell:
         "rm -f -- {params.folder:q}/.plan-* {params.files:q} 2>{log:q} && touch -- {output:q}"
 
@@ -34,8 +34,6 @@ rule summarise:
         points=OUT / "{experiment}" / "points.csv",
         study=OUT / "{experiment}" / "study.yaml",
         versions=OUT / "{experiment}" / "versions.txt",
-    params:
-        description=lambda wildcards: str(study.description(wildcards.experiment)),
     log:
         OUT / "logs" / "summarise" / "{experiment}.log",
     benchmark:
@@ -46,30 +44,32 @@ rule summarise:
     resources:
         mem_mb=experiment_memory,
         runtime=experiment_runtime,
+    params:
+        description=lambda wildcards: str(study.description(wildcards.experiment)),
     script:
         "../../scripts/summarise.py"
 
 
 rule publish:
-    """Give a result its plain name."""
-    localrule: True
     input:
         summary=OUT / "{experiment}" / "summary.nc",
         stored=lambda wildcards: ancient(published(wildcards)[0]),
     output:
         OUT / "{experiment}" / "{result}.nc",
-    params:
-        key=lambda wildcards: published(wildcards)[1],
     log:
         OUT / "logs" / "publish" / "{experiment}-{result}.log",
     benchmark:
         OUT / "benchmarks" / "publish" / "{experiment}-{result}.tsv"
+    """Give a result its plain name."""
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=experiment_memory,
         runtime=experiment_runtime,
+    params:
+        key=lambda wildcards: published(wildcards)[1],
     script:
         "../../scripts/publish.py"
 
@@ -101,18 +101,18 @@ rule plot:
 
 
 rule verdict:
-    """Fail, once all else is done, if any point has."""
-    localrule: True
     input:
         ancient(lambda wildcards: study.targets()),
         points=lambda wildcards: [OUT / name / "points.csv" for name in study.experiments],
     output:
         study.store / "studies" / "{plan}.passed",
-    retries: 0
     log:
         OUT / "logs" / "verdict" / "{plan}.log",
     benchmark:
         OUT / "benchmarks" / "verdict" / "{plan}.tsv"
+    retries: 0
+    """Fail, once all else is done, if any point has."""
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

@@ -1,4 +1,4 @@
-"""Mixing and blind extraction."""
+# Mixing and blind extraction.
 
 MIX = Stage("mix")
 EXTRACT = Stage("extract")

@@ -1,4 +1,4 @@
-"""The papers' figures, claims and report."""
+# The papers' figures, claims and report.
 
 from chaosep.study.layout import ICA_FIGURES, RQA_FIGURES
 

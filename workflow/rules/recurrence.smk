@@ -1,4 +1,4 @@
-"""Recurrence quantification."""
+# Recurrence quantification.
 
 RQA = Stage("rqa")
 

@@ -1,4 +1,4 @@
-"""Simulation, and the observed part of a field."""
+# Simulation, and the observed part of a field.
 
 SIMULATE = Stage("simulate")
 OBSERVE = Stage("observe")

@@ -11,6 +11,7 @@ from chaosep.decomposition.whitening import whitening
 from chaosep.errors import InputError
 from chaosep.extraction.options import ExtractOptions, Score, ScoreOptions
 from chaosep.extraction.scores import SCORES, scores
+from chaosep.extraction.starts import starting_directions
 from chaosep.labelled import Array, Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
@@ -105,6 +106,8 @@ def search(frame: Array, centred: Array, options: ExtractOptions) -> Array:
     frame, angles = frame.copy(), angles_of(options)
     for kept in range(min(options.components, len(frame) - 1)):
         others = range(kept + 1, len(frame))
+        if len(others) > 1:
+            frame[kept:] = _from_best_start(frame[kept:], centred, options)
         flat, settled = True, 0
         for other in itertools.islice(itertools.cycle(others), _MOST_ROUNDS * len(others)):
             plane = frame[[kept, other]]
@@ -122,3 +125,17 @@ def search(frame: Array, centred: Array, options: ExtractOptions) -> Array:
                 "maximum; choose another score, threshold or band"
             )
     return frame[: options.components]
+
+
+def _from_best_start(frame: Array, centred: Array, options: ExtractOptions) -> Array:
+    """Turn the frame to the best of the classical solutions: a narrow peak lies in few planes."""
+    mixtures = centred @ frame.T
+    turns = [
+        np.linalg.qr(start[:, None], "complete")[0].T for start in starting_directions(mixtures)
+    ]
+    outputs = (turn[:2] @ mixtures.T for turn in turns)
+    found = [
+        scores(first, second, [options.score], options, Work())[0] for first, second in outputs
+    ]
+    best = np.argmin if options.score == "mutual_information" else np.argmax
+    return turns[best(found)] @ frame

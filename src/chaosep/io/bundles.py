@@ -33,7 +33,7 @@ class _Stack:
                 _own_variables(self.template), zip(*self.rows, strict=True), strict=True
             )
         }
-        indexes = {name: self.template[name] for name in self.template.xindexes}
+        indexes = {name: self.template.variables[name] for name in self.template.xindexes}
         return xr.Dataset(variables, indexes).set_coords(list(self.template.coords))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import netCDF4
 import xarray as xr
@@ -13,10 +14,29 @@ from chaosep.parameters import suggestion
 from chaosep.provenance import FORMAT_VERSION
 
 
-def save(result: xr.Dataset | xr.DataTree, path: PathLike) -> None:
+def save(result: xr.Dataset | xr.DataArray | xr.DataTree, path: PathLike) -> None:
     """Write a result atomically."""
+    if isinstance(result, xr.DataTree):
+        encoding = {node.path: _text_encoding(node.to_dataset()) for node in result.subtree}
+    else:
+        result = (
+            result.to_dataset(name=result.name or "values")
+            if isinstance(result, xr.DataArray)
+            else result
+        )
+        encoding = _text_encoding(result)
     with atomic(path) as scratch:
-        result.to_netcdf(scratch, engine="netcdf4")
+        result.to_netcdf(scratch, engine="netcdf4", encoding=encoding)
+
+
+def _text_encoding(dataset: xr.Dataset) -> dict[Any, Any]:
+    """Fixed-width text: HDF5 crashes on a file with variable-length strings that is open twice."""
+    return {
+        name: {"dtype": "S1"}
+        for name, variable in dataset.variables.items()
+        if variable.dtype.kind in "OUT"
+        and all(isinstance(each, str) for each in variable.values.flat[:1])
+    }
 
 
 def save_chunks(chunks: Iterable[xr.Dataset], path: PathLike) -> None:
@@ -24,7 +44,7 @@ def save_chunks(chunks: Iterable[xr.Dataset], path: PathLike) -> None:
     pieces = iter(chunks)
     first = next(pieces)
     growing = [name for name, variable in first.variables.items() if "time" in variable.dims]
-    encoding = {name: {"chunksizes": first[name].shape} for name in growing}
+    encoding = _text_encoding(first) | {name: {"chunksizes": first[name].shape} for name in growing}
     with atomic(path) as scratch:
         first.to_netcdf(scratch, engine="netcdf4", unlimited_dims=["time"], encoding=encoding)
         with netCDF4.Dataset(scratch, "a") as file:

@@ -8,7 +8,7 @@ _FORMULA = r"^(?=[=@\t\r]|[+-](?![\d.]+(?:e[+-]?\d+)?$))"
 
 
 def save_csv(table: pd.DataFrame, path: PathLike) -> None:
-    """Write a table atomically. Text that a spreadsheet would run as a formula gets an apostrophe."""
+    """Write a table atomically. Text that would run as a formula gets an apostrophe."""
     text = table.select_dtypes(exclude=["number", "bool", "datetime", "timedelta"]).columns
     safe = table.assign(**{name: _as_text(table[name]) for name in text})
     safe.columns = _as_text(safe.columns.to_series())

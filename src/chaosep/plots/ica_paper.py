@@ -136,7 +136,7 @@ def figure_3(ica: xr.Dataset, statistics: xr.Dataset, threshold: float) -> Figur
 
     short = statistics["interval_density"][1:]
     c.plot(short["interval"], short, "o-", markersize=2, linewidth=0.6)
-    dip = short[int(short[:19].rolling(interval=3, center=True).mean().argmin("interval"))]  # type: ignore[arg-type]
+    dip = short[int(short[:19].rolling(interval=3, center=True).mean().argmin("interval"))]
     top = float(short.max())
     tip = float(dip["interval"]), float(dip) + 0.25 * top
     c.annotate(
@@ -179,7 +179,7 @@ def figure_4(pca: xr.Dataset, ica: xr.Dataset, statistics: xr.Dataset) -> Figure
 def figure_5(ica: xr.Dataset, statistics: xr.Dataset) -> Figure:
     # The paper does not say which vector it shows. Ours follows a power law as well as is typical.
     straightness = statistics["spectrum_r2"]
-    typical = int(np.nanargmin(np.abs(straightness - straightness.median()).values))
+    typical = int(np.nanargmin(abs(straightness - straightness.median())))
     single = spectrum(ica["basis"][typical])
     q = 2 * np.pi * single["wavenumber"].values[:-1]  # the last bin holds only half as much
     figure, (ax,) = panels(1, 1, COLUMN, 3.3)

@@ -152,11 +152,9 @@ def _label(
     }
     for name in ("embedding", "delay", "theiler"):
         used = [getattr(outcome.case, name) for outcome in outcomes]
-        is_one = getattr(options, name) is not None or len(set(used)) == 1
+        along = cases if len(set(used)) > 1 else {}
         if name not in sizes:
-            variables[name] = variable(
-                *(({}, used[0]) if is_one else (cases, used)), PARAMETERS[name]
-            )
+            variables[name] = variable(along, used if along else used[0], PARAMETERS[name])
     if options.criterion != "threshold":
         for k, name in enumerate(["threshold", "joint_threshold"][: 1 + problem.is_joint]):
             used = [outcome.thresholds[k] for outcome in outcomes]

@@ -17,6 +17,7 @@ class Convention:
     shrinks_area: bool = False  # and out of RR's denominator
     main_in_lines: bool = True  # without a window, the main diagonal is a line
     main_in_longest: bool = True
+    rounds_input: bool = False  # to single precision
 
     def radius(self, threshold: float) -> float:
         """The largest distance that is a recurrence."""
@@ -39,7 +40,9 @@ CONVENTIONS: dict[ConventionName, Convention] = {
     "julia": Convention(inclusive=True, theiler=1, cuts_verticals=True, shrinks_area=True),
     "crqa": Convention(inclusive=True, theiler=0, cuts_verticals=True),
     "pyrqa": Convention(inclusive=False, theiler=1, cuts_verticals=False),
-    "pyunicorn": Convention(inclusive=False, theiler=0, cuts_verticals=False, main_in_lines=False),
+    "pyunicorn": Convention(
+        inclusive=False, theiler=0, cuts_verticals=False, main_in_lines=False, rounds_input=True
+    ),
     "accrqa": Convention(inclusive=True, theiler=0, cuts_verticals=False, main_in_longest=False),
 }
 

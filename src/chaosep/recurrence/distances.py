@@ -226,7 +226,7 @@ def pair_distances(
         i = np.intp((pick >> np.uint64(32)) * np.uint64(len(rows)) >> np.uint64(32))
         j = np.intp((pick & np.uint64(0xFFFFFFFF)) * np.uint64(len(columns)) >> np.uint64(32))
         distances[count] = _distance(rows, columns, i, j, norm, scale)
-        count += abs(i - j) >= window
+        count += 1 if abs(i - j) >= window else 0
     return distances[:count]
 
 

@@ -47,7 +47,7 @@ def _add_bits(_: Any, counters: Any, start: Any, word: Any) -> Any:
 
 
 @numba.njit(inline="always")
-def _set_bits(words: Array, size: int, busy: Array, places: Array) -> int:
+def _set_bits(words: Array, size: int, busy: Array, places: Array) -> np.intp:
     """List the places of the set bits of `words[:size]`, with as few branches as can be."""
     used = count = np.uint64(0)
     for w in range(size):

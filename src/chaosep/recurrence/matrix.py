@@ -12,7 +12,7 @@ from chaosep.labelled import Array, Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.recurrence import lines
-from chaosep.recurrence.options import DEFAULT_RATE, DensityOptions, MatrixOptions, PlotOptions
+from chaosep.recurrence.options import DensityOptions, MatrixOptions, PlotOptions
 from chaosep.recurrence.plot import SECONDS_PER_PAIR, clear_window
 from chaosep.recurrence.problem import Problem
 from chaosep.work import Work, working
@@ -48,7 +48,7 @@ class _Matrix:
 
         def part(span: tuple[int, int], work: Work) -> Part:
             strip = plot.strip(*span)[0]
-            clear_window(strip, span[0], self.options.theiler or 0)
+            clear_window(strip, span[0], self.case.theiler if self.options.theiler else 0)
             work.done(len(strip) * self.shape[1])
             return reduce(strip, span[0])
 
@@ -90,7 +90,8 @@ def recurrence_matrix(x: Data, options: MatrixOptions) -> Any:
         dense[first : first + len(strip)] = np.unpackbits(packed, 1, matrix.shape[1], "little")
 
     list(matrix.parts(unpack))
-    return matrix.labelled(dense, *map(np.arange, matrix.shape), "recurrence")
+    rows, columns = map(np.arange, matrix.shape)
+    return matrix.labelled(dense, rows, columns, "recurrence")
 
 
 def _sparse(matrix: _Matrix) -> Any:
@@ -98,7 +99,7 @@ def _sparse(matrix: _Matrix) -> Any:
         f"the matrix has more recurrences than the limit of {MOST_SPARSE:,}; lower the threshold"
     )
     options = matrix.options
-    if options.criterion == "rate" and (options.rate or DEFAULT_RATE) * matrix.cells > MOST_SPARSE:
+    if options.criterion == "rate" and options.listed("rate")[0] * matrix.cells > MOST_SPARSE:
         raise too_many
     counts, columns, total = [np.zeros(1, np.int32)], [], 0
     for per_row, found in matrix.parts(lambda strip, _: lines.columns_of(strip)):

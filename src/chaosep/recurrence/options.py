@@ -1,16 +1,14 @@
 """Options of recurrence analysis."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import (
     AfterValidator,
     Field,
-    PlainSerializer,
-    ValidatorFunctionWrapHandler,
-    WrapValidator,
     model_validator,
 )
+from pydantic_core import core_schema
 
 from chaosep.parameters import Count, Natural, NonNegative, Options, Share
 from chaosep.recurrence.conventions import ConventionName
@@ -29,21 +27,34 @@ def _rising(band: tuple[int, int]) -> tuple[int, int]:
 Band = Annotated[tuple[Count, Count], AfterValidator(_rising)]
 
 
-def _one_or_several(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
-    """Validate each value alone, so that an error speaks of the value and not of a union."""
-    value = getattr(value, "values", value) if hasattr(value, "dims") else value
-    value = value.tolist() if hasattr(value, "tolist") else value
-    several = isinstance(value, list | tuple | range)
-    if several and len(value) == 0:
-        raise ValueError("the list is empty")
-    return [validate(item) for item in value] if several else validate(value)
+class _OneOrSeveral:
+    """Validates each value alone, so that an error speaks of the value and not of a union."""
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        one = handler(source)
+        return core_schema.no_info_wrap_validator_function(
+            self._validate,
+            one,
+            json_schema_input_schema=core_schema.union_schema([one, core_schema.list_schema(one)]),
+            serialization=core_schema.simple_ser_schema("any"),
+        )
+
+    @staticmethod
+    def _validate(value: Any, validate: Callable[[Any], Any]) -> Any:
+        value = value.values if hasattr(value, "dims") else value
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if not isinstance(value, list | tuple | range):
+            return validate(value)
+        if len(value) == 0:
+            raise ValueError("the list is empty")
+        return [validate(item) for item in value]
 
 
 Value = TypeVar("Value")
 if TYPE_CHECKING:
     Several: TypeAlias = Value | Sequence[Value]
 else:
-    Several = Annotated[Value, WrapValidator(_one_or_several), PlainSerializer(lambda value: value)]
+    Several = Annotated[Value, _OneOrSeveral()]
 
 
 class PlotOptions(Options):

@@ -28,7 +28,7 @@ class Batch:
         if state_dim is not None and state_dim not in others:
             raise InputError(f"state_dim='{state_dim}' is not among the dimensions {others}")
         unlabelled = not isinstance(data, xr.DataArray | xr.Dataset)
-        state = [dim for dim in others if dim == (state_dim or "variable")]
+        state: list[Hashable] = [dim for dim in others if dim == (state_dim or "variable")]
         state = others if unlabelled and len(others) == 1 else state
         if len(self.data) > MOST_SAMPLES:
             raise InputError(
@@ -129,7 +129,7 @@ class Problem:
         )
 
     def thresholds(self, radii: Array) -> list[float]:
-        """The ε of each level: the one that a direct call would need, or the mean over the states."""
+        """The ε of each level, as a direct call would need it; a mean for neighbours."""
         if self.options.criterion == "threshold":
             return self.options.listed("threshold")
         return [self.convention.threshold(radius) for radius in radii.mean(axis=1)]
@@ -141,6 +141,8 @@ class Problem:
                 f"{len(series)} samples are too short for embedding={case.embedding} and "
                 f"delay={case.delay}, which need {case.lost + 2}; lower them or use more samples"
             )
+        if self.convention.rounds_input:
+            series = series.astype(np.float32).astype(float)
         return embed(series, case.embedding, case.delay)
 
     def _radii(self, pairs: Pairs, case: Case, work: Work) -> Array:

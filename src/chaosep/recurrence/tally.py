@@ -39,7 +39,8 @@ class Tally:
     def empty(cls, shape: tuple[int, int], counting: Counting) -> "Tally":
         diagonal = np.zeros((1 + (counting.border != "keep"), min(shape) + 1), np.int64)
         points = np.zeros(0 if counting.only_diagonals else sum(shape), np.int32)
-        return cls(diagonal, *np.zeros((2, shape[1] + 1), np.int64), points)
+        vertical, white = np.zeros((2, shape[1] + 1), np.int64)
+        return cls(diagonal, vertical, white, points)
 
     def add(self, other: "Tally") -> None:
         for name, counts in vars(self).items():
@@ -47,7 +48,7 @@ class Tally:
 
 
 def tallies(plot: Plot, counting: Counting, work: Work) -> Iterator[Tally]:
-    """The tally of each level of the plot. The main diagonal of a plot of one series is left out."""
+    """The tally of each level. Diagonal lines leave out the main one, except in a cross plot."""
     parts = _RANGES_PER_THREAD * work.threads if work.threads > 1 else 1
     for group in plot.split(_SHARED_LEVELS):
         by_range = range_tallies(group, counting, parts, group.is_symmetric, work)

@@ -82,7 +82,7 @@ def fit_power_law(values: Data, options: RangeOptions) -> xr.Dataset:
     fits = []
     for start in [low] if options.low else lows[lows < sample[-1]]:
         first = np.searchsorted(sample, start)
-        count = len(sample) - first
+        count = len(sample) - int(first)
         law = PowerLaw(start, high, discrete=bool(step))
         fits.append((*law.fit(sample[first:], log_sums[first] / count), start, count))
     exponent, error, distance, start, count = min(fits, key=lambda fit: fit[2])
@@ -101,7 +101,7 @@ def fit_slope(curve: xr.DataArray, options: RangeOptions) -> xr.Dataset:
         raise InputError("fit_slope needs a DataArray along one coordinate")
     x, y = curve[curve.dims[0]].values, curve.values
     inside = (x > 0) & (y > 0) & (x >= (options.low or 0)) & (x <= (options.high or np.inf))
-    count = np.count_nonzero(inside)
+    count = int(inside.sum())
     if count < 3:
         raise InputError(f"a slope needs 3 positive points, and the range holds {count}; widen it")
     line = scipy.stats.linregress(np.log(x[inside]), np.log(y[inside]))

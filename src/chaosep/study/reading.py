@@ -71,14 +71,14 @@ class Sweep:
             stride //= len(axis)
             points = self.points[: stride * len(axis) : stride]
             columns = {key: _plain([_at(point, key) for point in points]) for key in axis.columns}
-            rows = axis.labels or list(zip(*columns.values(), strict=True))
+            rows: list[Any] = axis.labels or list(zip(*columns.values(), strict=True))
             if len(set(rows)) < len(rows):
                 raise InputError(f"experiments.{self.name}.sweep: '{axis.name}' repeats a value")
             if axis.is_group:
-                labels = axis.labels or list(range(len(axis)))
+                labels: Any = axis.labels or range(len(axis))
                 coordinates[axis.name] = {
                     "dim": axis.name,
-                    "values": labels,
+                    "values": list(labels),
                     "long_name": axis.name,
                 }
             for key, values in columns.items():

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+from typing import Any, ClassVar, Literal, Self, get_args
 
-from pydantic import BeforeValidator, Field, SkipValidation, field_validator, model_validator
+from pydantic import Field, SkipValidation, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
 from chaosep.decomposition.options import IcaOptions, PcaOptions
@@ -44,14 +44,7 @@ class Experiment(SimulateOptions):
     """One point of an experiment: where its data comes from, and what is done with it."""
 
     kind: str
-    system: (
-        Annotated[
-            AnySystem,
-            BeforeValidator(lambda values: of_kind(SYSTEMS, values)),
-            Field(discriminator="kind"),
-        ]
-        | None
-    ) = Field(default=None, description="The system to simulate.")
+    system: AnySystem | None = Field(default=None, description="The system to simulate.")
     data: DataFile | None = Field(default=None, description="Your own data, in place of a system.")
     duration: Positive | None = Field(  # type: ignore[assignment]
         default=None, description=SimulateOptions.model_fields["duration"].description
@@ -77,7 +70,7 @@ class Experiment(SimulateOptions):
     @model_validator(mode="before")
     @classmethod
     def _fill_sections(cls, values: Any) -> Any:
-        """A section's heading alone means its defaults, and sections share the experiment's seed."""
+        """A heading alone means the section's defaults. Sections share the experiment's seed."""
         if not isinstance(values, dict):
             return values
         values = {
@@ -91,6 +84,11 @@ class Experiment(SimulateOptions):
             elif section is not None:
                 values[key] = section
         return values
+
+    @field_validator("system", mode="before")
+    @classmethod
+    def _pick_system(cls, values: Any) -> Any:
+        return values if values is None else of_kind(SYSTEMS, values)
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -185,7 +183,7 @@ class Study(Options):
     results: str = Field(
         default=DEFAULT_RESULTS, description="The folder for everything generated."
     )
-    # An experiment is complete only with the values of its sweep, so it is validated point by point.
+    # An experiment is complete only with its swept values, so it is validated point by point.
     experiments: dict[str, SkipValidation[AnyExperiment]] = Field(
         min_length=1, description="Experiments by name. Each gets a folder of that name."
     )

@@ -87,6 +87,7 @@ def _file(data: DataFile, folders: tuple[Path, ...]) -> File:
         values = open_variable(path, data.variable)
     except InputError as error:
         raise InputError(f"data: {error}") from None
+    values.close()
     samples = max(values.sizes.get("time", values.shape[0] if values.ndim else 1), 1)
     key = digest([file_digest(path), values.name])
     return File(path, data.variable, key, (samples, values.size // samples))
@@ -123,6 +124,11 @@ def _simulation(point: Experiment, system: System, keep_field: bool) -> dict[str
 def _decomposition(point: Decomposition, data: Source) -> dict[str, Task]:
     samples, cells = data.shape
     rank = min(samples, cells)
+    for name in ("pca", "ica"):
+        if (getattr(point, name).components or 0) > rank:
+            raise InputError(
+                f"{name}.components exceeds the {samples} samples or the {cells} channels"
+            )
     gram = 2e-10 * samples * cells * rank + 2e-9 * rank**3
     components = point.ica.components or min(rank, samples // 10 + 2)
     steps = point.ica.steps or {"lbfgs": 300, "natural_gradient": 20_000}[point.ica.solver]
@@ -166,6 +172,11 @@ def _recurrence(point: Recurrence, data: Source) -> Task:
     for name, value in options.items():
         plots *= len(value) if isinstance(value, list) and name != "band" else 1
     length = point.rqa.window or samples
+    lost = ((max(point.rqa.listed("embedding")) or 1) - 1) * (max(point.rqa.listed("delay")) or 1)
+    if length > samples:
+        raise InputError(f"rqa.window is longer than the {samples} samples")
+    if length < lost + 2:
+        raise InputError(f"{length} samples are too short for rqa.embedding and rqa.delay")
     plots *= samples // (point.rqa.step or length // 2 or 1) if point.rqa.window else 1
     seconds = plots * length**2 * (8e-9 if point.rqa.neighbours else 3e-10)
     shape = plots, 100 + 3 * length * point.rqa.histograms

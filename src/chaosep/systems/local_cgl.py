@@ -72,7 +72,7 @@ class LocalCGL(ComplexField):
 
 
 def _derivative(state: Array, constants: Array, out: Array) -> None:
-    """The equation for W·exp(i·c2·t). Real and imaginary parts each have ghost cells at both ends."""
+    """The equation for W·exp(i·c2·t). Its real and imaginary parts each end in ghost cells."""
     c1, c2, rate, periodic = constants[0], constants[1], constants[2], constants[3]
     half = state.size // 2
     cells = half - 2 * RADIUS

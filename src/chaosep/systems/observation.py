@@ -10,7 +10,7 @@ from chaosep.systems.options import ObserveOptions
 
 @takes(ObserveOptions)
 def observe(field: Any, options: ObserveOptions) -> Any:
-    """Pick evenly spaced grid points from a region of a DataArray or Dataset. Nothing is interpolated."""
+    """Pick evenly spaced grid points from a region of a DataArray or Dataset."""
     if "x" not in getattr(field, "coords", ()):
         raise InputError("observe needs an xarray field with a coordinate x, as simulate returns")
     picked = field.isel(x=options.picks(field.x.values))

@@ -16,7 +16,7 @@ _EQUATION = types.void(_VECTOR, _VECTOR, _VECTOR)
 # Equations arrive as function pointers, so that one cached stepper serves them all.
 _COMMON = (types.FunctionType(_EQUATION), _VECTOR, _VECTOR, types.float64[:, ::1], types.int64)
 _FUSED = {"contract"}  # full fastmath would hide the NaNs that reveal a blow-up
-_MOST_SHORTENING = 4096
+_MOST_HALVINGS, _MOST_SLOWDOWN = 24, 2000  # beyond these, the solution is running away
 
 
 def advance(scheme: Scheme, state: Array, interval: float, count: int) -> Array:
@@ -66,43 +66,47 @@ def _runge_kutta(
     interval: float,
     tolerance: float,
 ) -> int:
-    """Classical fourth-order steps. An interval is redone with more of them if one is too coarse.
+    """Classical fourth-order steps, halved where they are too coarse and doubled again after.
 
     The last slope of a step and the first of the next differ by six times a third-order estimate
     of the error per unit time, so the check needs no evaluation of its own.
     """
     size = state.size
-    first, slope, total, trial = np.empty(size), np.empty(size), np.empty(size), np.empty(size)
+    first, middle, last, trial = np.empty(size), np.empty(size), np.empty(size), np.empty(size)
+    equation(state, constants, first)
     for sample in range(len(states)):
-        now = states[sample]
-        steps, accepted = usual_steps, False
-        while not accepted:
-            if steps > _MOST_SHORTENING * usual_steps:
-                return sample
-            step = interval / steps
+        step, left, halvings, tries = interval / usual_steps, usual_steps, 0, 0
+        while left:
             for i in range(size):
-                now[i] = state[i]
-            equation(now, constants, first)
-            for _ in range(steps):
+                trial[i] = state[i] + 0.5 * step * first[i]
+            equation(trial, constants, middle)
+            for i in range(size):
+                trial[i] = state[i] + 0.5 * step * middle[i]
+            equation(trial, constants, last)
+            for i in range(size):
+                middle[i] += last[i]
+                trial[i] = state[i] + step * last[i]
+            equation(trial, constants, last)
+            for i in range(size):
+                trial[i] = state[i] + step / 6 * (first[i] + 2 * middle[i] + last[i])
+            equation(trial, constants, middle)
+
+            accurate = ample = True
+            for i in range(size):
+                error, allowed = abs(last[i] - middle[i]), 6 * tolerance * (1 + abs(state[i]))
+                accurate &= error < allowed
+                ample &= 16 * error < allowed
+            if accurate:
                 for i in range(size):
-                    trial[i] = now[i] + 0.5 * step * first[i]
-                equation(trial, constants, total)
-                for i in range(size):
-                    trial[i] = now[i] + 0.5 * step * total[i]
-                equation(trial, constants, slope)
-                for i in range(size):
-                    total[i] += slope[i]
-                    trial[i] = now[i] + step * slope[i]
-                equation(trial, constants, slope)
-                for i in range(size):
-                    now[i] += step / 6 * (first[i] + 2 * total[i] + slope[i])
-                equation(now, constants, first)
-                accepted = True
-                for i in range(size):
-                    accepted &= abs(slope[i] - first[i]) < 6 * tolerance * (1 + abs(state[i]))
-                if not accepted:
-                    break
-            steps *= 2
+                    state[i], first[i] = trial[i], middle[i]
+                left -= 1
+                if halvings and ample and left % 2 == 0:
+                    step, left, halvings = 2 * step, left // 2, halvings - 1
+            else:
+                step, left, halvings = step / 2, 2 * left, halvings + 1
+            tries += 1
+            if halvings > _MOST_HALVINGS or tries > _MOST_SLOWDOWN * usual_steps:
+                return sample
         for i in range(size):
-            state[i] = now[i]
+            states[sample, i] = state[i]
     return len(states)

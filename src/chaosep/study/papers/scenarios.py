@@ -1,5 +1,7 @@
 """Datasets of the second paper that draw on many points of its experiment."""
 
+from typing import Any
+
 import numpy as np
 import scipy
 import xarray as xr
@@ -11,7 +13,7 @@ from chaosep.recurrence.matrix import recurrence_matrix
 from chaosep.stats.correlations import autocorrelation_of
 
 TOLERANCE_DEGREES = 3
-_FIGURE_1 = {"embedding": 3, "delay": 3, "threshold": 0.5}
+_FIGURE_1: dict[str, Any] = {"embedding": 3, "delay": 3, "threshold": 0.5}
 _LAGS = 101
 
 

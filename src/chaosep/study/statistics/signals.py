@@ -83,7 +83,9 @@ def laminar(times: xr.DataArray, fit_range: tuple[float, float]) -> Variables:
 
 def spreading(sources: xr.DataArray, options: CorrelationOptions) -> Variables:
     lags = sorted({0, *(lag for lag in options.lags if lag < len(sources))})
-    curves = correlation(sources, **options.model_dump() | {"lags": lags})
+    curves = correlation(
+        sources, lags=tuple(lags), offsets=options.offsets, smoothing=options.smoothing
+    )
     far = curves.values[1:, np.abs(curves["offset"].values) >= _FAR_OFFSET]
     spread = np.abs(far).max() / curves.values[0].max() if far.size else None
     return {"correlation": curves} | numbers(_NAMES, correlation_spread=spread)

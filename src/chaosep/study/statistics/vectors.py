@@ -36,11 +36,12 @@ def shapes(ica: xr.Dataset, pca: xr.Dataset, whiten: xr.Dataset) -> Variables:
     rate, cell, localised = (shape[name].values for name in ("hump_rate", "cell", "localised"))
     alike = (shape["hump_r2"] >= 0.9) & (np.abs(rate / np.median(rate) - 1) <= 0.25)
     voids = np.diff(np.sort(cell[localised]), prepend=-1, append=ica["basis"].shape[1]) - 1
-    control = {
+    control: Variables = {
         f"whitening_{name}": value
         for name, value in _forms(basis_shape(whiten), ", whitening alone").items()
     }
-    return {**shape.data_vars, **_forms(shape), **control} | numbers(
+    variables: Variables = dict(shape.data_vars) | _forms(shape) | control
+    return variables | numbers(
         _NAMES,
         localised_share=localised.mean(),
         alike_share=alike.mean(),
@@ -92,5 +93,5 @@ def spectra(
 
 def _straightness(basis: xr.DataArray, modes: tuple[float, float]) -> xr.DataArray:
     power = spectrum(basis, average=False).swap_dims(wavenumber="mode").sel(mode=slice(*modes))
-    logs = (xr.apply_ufunc(np.log, each + 1e-300) for each in (power, power["mode"]))
-    return (xr.corr(*logs, dim="mode") ** 2).reset_coords(drop=True)
+    y, x = (xr.apply_ufunc(np.log, each + 1e-300) for each in (power, power["mode"]))
+    return (xr.corr(x, y, "mode") ** 2).reset_coords(drop=True)

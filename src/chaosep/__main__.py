@@ -1,0 +1,3 @@
+from chaosep.cli.main import main
+
+main()

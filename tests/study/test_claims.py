@@ -1,0 +1,122 @@
+"""Every claim must fail on data that lacks its property."""
+
+import functools
+
+import numpy as np
+import pytest
+import xarray as xr
+
+import chaosep as cs
+from chaosep.decomposition.shape import sech
+from chaosep.extraction.scores import SCORES
+from chaosep.stats.options import StatisticsOptions
+from chaosep.study.layout import SCENARIOS, SOURCES
+from chaosep.study.papers import ica_claims, rqa_claims
+from chaosep.study.papers.scenarios import examples, success_rates
+from chaosep.study.statistics.dataset import statistics
+
+SAMPLES, CELLS = 10_000, 48
+X = 0.375 + np.arange(CELLS) / 512
+TIME = np.arange(SAMPLES)[:, None]
+
+
+def noise(*shape):
+    return np.random.default_rng(shape).normal(size=shape)
+
+
+def decomposition(basis, sources):
+    solver = {
+        "solver_index": ("component", np.random.default_rng(0).permutation(CELLS)),
+        "solver_sign": ("component", np.resize([1, -1], CELLS)),
+    }
+    variables = {"basis": (("component", "x"), basis), "sources": (("time", "component"), sources)}
+    coords = {"x": X, "component": np.arange(CELLS), **solver}
+    return xr.Dataset(variables, coords, {"steps": 0, "residual": 0})
+
+
+def humps(rate):
+    return np.array([sech(X, 1, rate, centre) for centre in X])
+
+
+def heavy_travelling():
+    """Negative, spread over many decades, and passed on from signal to signal."""
+    values = -(10 ** np.random.default_rng(0).uniform(-4, 3, SAMPLES))
+    return np.column_stack([np.roll(values, j // 2) for j in range(CELLS)])
+
+
+WHITE = {
+    "field": 10 + noise(SAMPLES, CELLS),
+    "basis": noise(CELLS, CELLS),
+    "sources": 1.5 * noise(SAMPLES + 1, CELLS)[1:],
+    "pca": np.eye(CELLS),
+}
+CONTROLS = {
+    "white noise": WHITE,
+    "wide humps": WHITE
+    | {"basis": humps(40), "field": 1 - (noise(SAMPLES, CELLS) > 3) @ humps(400)},
+    "heavy and travelling": WHITE | {"sources": heavy_travelling()},
+    "clockwork": WHITE | {"sources": WHITE["sources"] / 9 - 5 * np.isin(TIME % 200, [0, 27, 50])},
+    "rough field": WHITE
+    | {"field": WHITE["field"].cumsum(axis=1), "pca": np.tri(CELLS) + 1e-3 * WHITE["basis"]},
+}
+LACKING = {
+    "wide humps": ["sech_rate", "hole_width"],
+    "heavy and travelling": ["symmetric", "flat", "cutoff", "correlation_stays"],
+    "clockwork": ["exponential_tail", "poissonian", "laminar_exponent", "laminar_cutoff"],
+    "rough field": ["spectra_agree", "pca_spectrum"],
+}
+
+
+@functools.cache
+def measured(control):
+    parts = CONTROLS[control]
+    field = xr.DataArray(parts["field"], dims=["time", "x"], coords={"x": X})
+    ica, pca = (decomposition(parts[name], parts["sources"]) for name in ("basis", "pca"))
+    return statistics(field, ica, pca, pca, StatisticsOptions())
+
+
+@pytest.mark.parametrize(
+    "claim", ica_claims.LOCAL + ica_claims.NONLOCAL, ids=lambda claim: claim.id
+)
+def test_ica_claims_can_fail(claim):
+    suited = [name for name, ends in LACKING.items() if claim.id[5:] in ends]
+    assert claim.row(measured(*suited or ["white noise"]))["verdict"] == "fail"
+
+
+def summary_with(error):
+    coords = {
+        "chaos": list(SOURCES),
+        "scenario": list(SCENARIOS),
+        "seed": range(50),
+        "score": list(SCORES),
+    }
+    errors = xr.DataArray(error, coords, list(coords)).astype(float)
+    return xr.Dataset(
+        {"angle_error": errors, "sir": 0 * errors.isel(score=0, drop=True)},
+        attrs={"parameters": "{}"},
+    )
+
+
+@functools.cache
+def misleading_examples(period):
+    """The source is a sine or white noise in place of chaos, and the noise is never like it."""
+    time = 0.02 * np.arange(1000)
+    source = np.sin(time / period) if period else noise(1000)
+    mixture = cs.mix(xr.DataArray(source, {"time": time}))
+    return examples(mixture, {0: cs.mix(np.sin(time))})
+
+
+@pytest.mark.parametrize("claim", rqa_claims.CLAIMS, ids=lambda claim: claim.id)
+def test_extraction_claims_can_fail(claim):
+    summary = summary_with(1 if claim.paper == "fails" else 45)
+    shown = misleading_examples(0.1 if claim.id == "rqa_periodic_lines" else None)
+    assert (
+        claim.row(rqa_claims.Evidence(summary, success_rates(summary), shown))["verdict"] == "fail"
+    )
+
+
+def test_success_rates_have_wilsons_interval():
+    summary = summary_with(1)
+    summary["angle_error"][:, :, :10] = np.nan
+    rates = success_rates(summary).isel(chaos=0, scenario=0, score=0)
+    assert [rates.rate, rates.low, rates.high] == pytest.approx([0.8, 0.6696, 0.8876], abs=1e-4)
