@@ -7,7 +7,7 @@ import numba
 from threadpoolctl import threadpool_limits
 
 
-def timed(function, budget=1.5):
+def timed(function, budget=0.8):
     """The result, and the best time of as many calls as fit the budget in seconds."""
     times = []
     while sum(times) < budget and len(times) < 200:

@@ -35,12 +35,14 @@ def recurrence_plot(x: Data, **options: Any) -> Figure:
     lost = (density.attrs["embedding"] - 1) * density.attrs["delay"]
     ends = [positions(each, each.dims[0])[[0, len(each) - lost - 1]] for each in (first, second)]
     binned = density.shape[0] < len(first) - lost
-    norm = PowerNorm(0.5, 0, float(density.max()) or 1)
+    norm = PowerNorm(0.5, 0, float(density.quantile(0.995)) or float(density.max()) or 1)
     image = main.imshow(density.T, cmap="binary", norm=norm, aspect="auto", extent=np.ravel(ends))
     if binned:
         figure.colorbar(image, ax=side, label="share of recurrences", aspect=30, fraction=0.2)
     top.plot(*_envelope(first), linewidth=0.4)
     side.plot(*_envelope(second)[::-1], linewidth=0.4)
+    top.set_yticks([])
+    side.set_xticks([])
     main.set(xlabel=time_label(first), ylabel=time_label(second), xlim=ends[0], ylim=ends[1])
     used = density.attrs
     top.set_title(
@@ -76,6 +78,7 @@ def measures(
         )
         ax.set_ylabel(name)
     axes[-1].set_xlabel(time_label(values))
+    figure.align_ylabels()
     return figure
 
 

@@ -12,10 +12,10 @@ from chaosep.errors import InputError
 from chaosep.labelled import Array, Data, coords_along, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
-from chaosep.recurrence.measures import MEASURES, banded_determinism, measures
+from chaosep.recurrence.measures import BANDED, MEASURES, banded_determinism, measures
 from chaosep.recurrence.options import RqaOptions
 from chaosep.recurrence.plot import SECONDS_PER_PAIR
-from chaosep.recurrence.problem import Case, Problem
+from chaosep.recurrence.problem import CASE_OPTIONS, Case, Problem
 from chaosep.recurrence.tally import Counting, tallies
 from chaosep.work import Work, working
 
@@ -30,8 +30,6 @@ PARAMETERS = {
     "neighbours": "number of neighbours",
     "min_line": "shortest line that counts",
 }
-BANDED = {"banded_DET": "share of recurrences on diagonal lines within the band"}
-_CASE_OPTIONS = ("embedding", "delay", "theiler", "norm")
 _HISTOGRAMS = {
     "diagonal_lines": "number of diagonal lines",
     "vertical_lines": "number of vertical lines",
@@ -58,7 +56,7 @@ def rqa(x: Data, options: RqaOptions) -> xr.Dataset:
     problem = Problem(x, options)
     stretches = _stretches(problem, options)
     members = range(len(problem.first.values))
-    choices = list(itertools.product(members, *map(options.listed, _CASE_OPTIONS)))
+    choices = list(itertools.product(members, *map(options.listed, CASE_OPTIONS)))
     cells = (
         options.window**2 if options.window else len(problem.first.data) * len(problem.second.data)
     )
@@ -97,7 +95,7 @@ def _analyse(
         thresholds = [problem.thresholds(each.radii) for each in (plot, plot.joint) if each]
         outcome = _Outcome(case, thresholds, [], [])
         for level, tally in enumerate(tallies(plot, counting, work)):
-            main = not problem.is_cross and plot.radii[level, 0] >= 0
+            main = plot.has_main_diagonal(level)
             for min_line in options.listed("min_line"):
                 diagonal, values = measures(tally, counting, plot.pairs.shape, main, min_line)
                 banded = [banded_determinism(diagonal, options.band)] if options.band else []
@@ -132,7 +130,7 @@ def _label(
     def variable(sizes: dict[Hashable, int], values: Any, long_name: str) -> xr.Variable:
         return described(list(sizes), np.reshape(values, list(sizes.values())), long_name)
 
-    cases = dict(zip(problem.first.dims, problem.first.shape, strict=True)) | listed(*_CASE_OPTIONS)
+    cases = dict(zip(problem.first.dims, problem.first.shape, strict=True)) | listed(*CASE_OPTIONS)
     levels = listed(options.criterion)
     windows: dict[Hashable, int] = {}
     parameters = options.model_dump(mode="json")

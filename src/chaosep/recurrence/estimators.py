@@ -58,22 +58,26 @@ class Estimator:
         count = len(self.series)
         longest = min(max(6 * self.correlation_time, 12), count // 5)
         lags = np.arange(0, longest + 1, -(-longest // _MOST_LAGS))
-        ordered = np.sort(self.series)
-        ranks = (ordered.searchsorted(self.series) + ordered.searchsorted(self.series, "right")) / 2
-        bins = int(np.clip(math.sqrt(count / 10), 4, 16))
-        return lags, _information(ranks / count * (bins - 1), bins, lags, count // _MOST_PAIRS + 1)
+        bins = int(np.clip(math.sqrt(count / 5), 4, 32))
+        low, high = np.quantile(self.series, [0.002, 0.998])  # outliers must not stretch the bins
+        places = np.clip((self.series - low) / (high - low or 1), 0, 1) * (bins - 1)
+        return lags, _information(places, bins, lags, count // _MOST_PAIRS + 1)
 
     @cached_property
     def delay(self) -> int:
-        """The first minimum of the mutual information; 1 if the samples are already unrelated."""
+        """The first minimum of the mutual information within two correlation times.
+
+        Without one, it is where the curve is flattest; and 1 if the samples are unrelated already.
+        """
         if self.correlation_time == 1:
             return 1
         lags, information = self.information
-        for k in range(1, len(lags) - 1):
+        candidates = [k for k in range(1, len(lags) - 1) if lags[k] <= 2 * self.correlation_time]
+        for k in candidates:
             # A ripple is no minimum: the curve must stay higher for a quarter as long again.
             if information[k] <= information[k : k + k // 4 + 2].min():
                 return int(lags[k])
-        return min(self.correlation_time, int(lags[-1]))
+        return int(lags[min(candidates, key=lambda k: information[k - 1] - information[k + 1])])
 
     def false_neighbours(self, delay: int, theiler: int) -> Array:
         """The share of false nearest neighbours in dimensions 1, 2, …"""

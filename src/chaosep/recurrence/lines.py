@@ -10,20 +10,22 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from chaosep.labelled import Array
 
-MOST_ROWS = 255  # recurrences on each diagonal of a strip are counted in a byte
+_BYTE_ROWS = 255  # recurrences are counted in bytes, which must be emptied so often
+# For each value of a byte, the places of its set bits.
+_PLACES = (
+    np.array(
+        [np.resize(np.flatnonzero(byte & 1 << np.arange(8)), 8) for byte in range(256)], np.uint8
+    )
+    .view(np.uint64)
+    .ravel()
+)
 
 _ONE, _LAST_BIT = np.uint64(1), np.uint64(63)
 _kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
-
-
-@intrinsic
-def _lowest_bit(_: Any, word: Any) -> Any:
-    return types.uint64(word), lambda _, builder, __, args: builder.cttz(args[0], cgutils.false_bit)
 
 
 @intrinsic
@@ -46,27 +48,44 @@ def _add_bits(_: Any, counters: Any, start: Any, word: Any) -> Any:
     return types.void(counters, types.intp, word), generate
 
 
+@intrinsic
+def _store_eight(_: Any, places: Any, start: Any, packed: Any, base: Any) -> Any:
+    """Write `base` plus each of the eight bytes of `packed` to `places[start : start + 8]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        vector = ir.VectorType(ir.IntType(32), 8)
+        offsets = builder.zext(
+            builder.bitcast(arguments[2], ir.VectorType(ir.IntType(8), 8)), vector
+        )
+        first = builder.insert_element(vector(None), arguments[3], ir.IntType(32)(0))
+        values = builder.add(offsets, builder.shuffle_vector(first, first, vector(None)))
+        data = context.make_array(places)(context, builder, arguments[0]).data
+        pointer = builder.bitcast(builder.gep(data, [arguments[1]]), vector.as_pointer())
+        builder.store(values, pointer, align=4)
+
+    return types.void(places, types.uint64, packed, types.uint32), generate
+
+
 @numba.njit(inline="always")
 def _set_bits(words: Array, size: int, busy: Array, places: Array) -> np.intp:
-    """List the places of the set bits of `words[:size]`, with as few branches as can be."""
+    """List the places of the set bits of `words[:size]`, without a branch that could be missed.
+
+    `places` needs eight entries to spare. `busy` is working space.
+    """
     used = count = np.uint64(0)
     for w in range(size):
         busy[used] = w
         used += np.uint64(words[w] != 0)
     for b in range(used):
-        word, base = words[busy[b]], np.uint64(busy[b]) << np.uint64(6)
-        at, count = count, count + _bit_count(word)
-        while True:  # writes past the word's last bit are overwritten by the next word
-            for k in range(4):
-                places[at + np.uint64(k)] = base + _lowest_bit(word)
-                word &= word - _ONE
-            at += np.uint64(4)
-            if not word:
-                break
+        word = words[busy[b]]
+        for k in range(8):
+            byte = word >> np.uint64(8 * k) & np.uint64(255)
+            _store_eight(places, count, _PLACES[byte], 64 * busy[b] + 8 * k)
+            count += _bit_count(byte)
     return np.intp(count)
 
 
-@_kernel
+@numba.njit(cache=True)  # too brief to hand the interpreter to another thread
 def clear_columns(strip: Array, first: int, before: int, after: int) -> None:
     """In row i, clear the columns from i − `before` to i + `after`."""
     columns = 64 * (strip.shape[1] - 2)
@@ -90,7 +109,7 @@ def count_verticals(strip: Array, columns: int, black: Array, white: Array) -> N
     """Add the lengths of the runs of ones and of zeros in each row to the two histograms."""
     size = strip.shape[1] - 1
     edges, busy = np.empty(size, np.uint64), np.empty(size + 1, np.uint32)
-    places = np.empty(columns + 8, np.uint32)
+    places = np.empty(columns + 9, np.uint32)
     for r in range(len(strip)):
         for w in range(size):
             edges[w] = strip[r, w + 1] ^ (strip[r, w + 1] << _ONE | strip[r, w] >> _LAST_BIT)
@@ -134,7 +153,7 @@ def count_diagonals(
     words = strip.shape[1] - 2
     heads, tails = np.empty(words, np.uint64), np.empty(words, np.uint64)
     busy, places = np.empty(words + 1, np.uint32), np.empty(shape[1] + 8, np.uint32)
-    counters = np.zeros(64 * words + len(strip), np.uint8)
+    counters = np.zeros(64 * words + _BYTE_ROWS, np.uint8)
     # Lone points are only counted, unless their place matters.
     listed = ~np.uint64(0) if len(lines) == 2 else np.uint64(0)
     lone = np.uint64(0)
@@ -151,8 +170,14 @@ def count_diagonals(
             tails[w] = row[w + 1] & ~after & (before | listed)
             lone += _bit_count(row[w + 1] & ~(before | after | listed))
         if len(points):
+            waiting = min(_BYTE_ROWS - 1 - r % _BYTE_ROWS, count - 1 - r)  # rows until the flush
             for w in range(size):
-                _add_bits(counters, 64 * (skipped + w) + count - r, row[w + 1])
+                _add_bits(counters, 64 * (skipped + w) + waiting, row[w + 1])
+            if not waiting:
+                reached = points[shape[0] - i :]
+                for k in range(shape[1] + r % _BYTE_ROWS):
+                    reached[k] += counters[k]
+                counters[:] = 0
 
         shift = np.uint64(64 * skipped - i + shape[0])
         for n in range(_set_bits(heads, size, busy, places)):
@@ -164,10 +189,6 @@ def count_diagonals(
             else:
                 _record(starts[diagonal], i, np.intp(diagonal) - shape[0], shape, lines)
     lines[0, 1] += np.intp(lone)
-    if len(points):
-        reached = points[shape[0] - first - count :]
-        for k in range(shape[1] + count):
-            reached[k] += counters[k]
 
 
 @_kernel
@@ -188,7 +209,7 @@ def columns_of(strip: Array) -> tuple[Array, Array]:
     for r in range(len(strip)):
         for word in strip[r]:
             counts[r] += _bit_count(word)
-    columns, busy = np.empty(counts.sum() + 4, np.int32), np.empty(strip.shape[1], np.uint32)
+    columns, busy = np.empty(counts.sum() + 8, np.int32), np.empty(strip.shape[1], np.uint32)
     done = 0
     for r in range(len(strip)):
         done += _set_bits(strip[r, 1:], strip.shape[1] - 2, busy, columns[done:])
@@ -203,7 +224,7 @@ def binned(strip: Array, first: int, width: int, bins: int) -> Array:
     for r in range(len(strip)):
         for w in range(strip.shape[1] - 2):
             _add_bits(counters, 64 * w, strip[r, w + 1])
-        if (first + r + 1) % width == 0 or r == len(strip) - 1:
+        if (first + r + 1) % width == 0 or (r + 1) % _BYTE_ROWS == 0 or r == len(strip) - 1:
             for b in range(bins):
                 counts[(first + r) // width - first // width, b] += counters[b * width :][
                     :width

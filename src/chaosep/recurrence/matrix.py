@@ -28,19 +28,10 @@ class _Matrix:
 
     def __init__(self, x: Data, options: PlotOptions) -> None:
         self.problem, self.options = Problem(x, options), options
-        lists = [name for name, value in options.model_dump().items() if isinstance(value, list)]
-        if lists:
-            raise InputError(f"a matrix needs one value of {lists[0]}, not a list")
-        if len(self.problem.first.values) > 1:
-            raise InputError(
-                f"a matrix is of one series; select along {self.problem.first.dims}, "
-                "or name the dimension of a trajectory's variables as state_dim"
-            )
-        names = ("embedding", "delay", "theiler", "norm")
-        self.case = self.problem.case(0, *(getattr(options, name) for name in names))
+        self.case = self.problem.only_case()
         self.shape = self.problem.pairs(self.case)[0].shape
         self.cells = self.shape[0] * self.shape[1]
-        self.attrs: dict[str, Any] = {name: getattr(self.case, name) for name in names}
+        self.attrs: dict[str, Any] = self.case.parameters()
         self.attrs |= provenance("recurrence_matrix", options.model_dump())
 
     def parts(self, reduce: Callable[[Array, int], Part]) -> Iterator[Part]:

@@ -25,6 +25,7 @@ MEASURES = {
     "RTE": "recurrence time entropy",
     "TREND": "change of the recurrence rate per 1000 diagonals",
 }
+BANDED = {"banded_DET": "share of recurrences on diagonal lines within the band"}
 _CORNER = 10  # the outermost diagonals are too short to give TREND a rate
 
 
@@ -72,7 +73,7 @@ def measures(
     ]
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@numba.njit(cache=True, error_model="numpy")
 def summary(histogram: Array, min_line: int) -> tuple[float, float, float, float, float]:
     """The points on all lines, the share of them on lines of at least `min_line`, the mean length
     of those lines, the longest of all, and the entropy of the lengths of those lines."""
@@ -96,7 +97,7 @@ def banded_determinism(diagonal: Array, band: tuple[int, int]) -> float:
     return points[band[0] : band[1] + 1].sum() / total if total else math.nan
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@numba.njit(cache=True, error_model="numpy")
 def _trend(points: Array, shape: tuple[int, int], first: int) -> float:
     """The least-squares slope of the rate on the diagonals ±k against k."""
     rows, columns = shape

@@ -10,8 +10,9 @@ from pydantic import (
 )
 from pydantic_core import core_schema
 
-from chaosep.parameters import Count, Natural, NonNegative, Options, Share
+from chaosep.parameters import Count, Natural, NonNegative, Options, Seed, Share
 from chaosep.recurrence.conventions import ConventionName
+from chaosep.stats.options import SurrogateOptions
 
 DEFAULT_RATE = 0.05
 Norm = Literal["euclidean", "max", "manhattan"]
@@ -153,3 +154,20 @@ class RqaOptions(LineOptions):
         if self.step and not self.window:
             raise ValueError("step needs a window")
         return self
+
+
+class SignificanceOptions(LineOptions, SurrogateOptions):
+    alternative: Literal["two-sided", "greater", "less"] = Field(
+        default="two-sided", description="How the data would differ from the surrogates."
+    )
+
+
+class IntervalOptions(LineOptions):
+    level: Annotated[Share, Field(lt=1)] = Field(default=0.95, description="The confidence level.")
+    blocks: Annotated[Count, Field(ge=5, le=1000)] = Field(
+        default=20, description="Stretches of time to resample; each should outlast the memory."
+    )
+    resamples: Annotated[Count, Field(ge=20, le=100_000)] = Field(
+        default=500, description="Number of bootstrap samples."
+    )
+    seed: Seed = Field(default=0, description="Seed of the resampling.")

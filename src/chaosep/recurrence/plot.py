@@ -9,8 +9,8 @@ from chaosep.labelled import Array
 from chaosep.recurrence import distances, lines
 
 SECONDS_PER_PAIR = 2e-10  # roughly, to decide on threads and progress bars
-_STRIP_BYTES = 2**23
-_FEWEST_ROWS = 32
+_STRIP_BYTES = 2**19
+_FEWEST_ROWS = 64
 
 
 def embed(series: Array, embedding: int, delay: int) -> Array:
@@ -41,8 +41,7 @@ class Pairs:
     def spans(self, levels: int = 1, rows: range | None = None) -> list[tuple[int, int]]:
         """The first and last row of each strip."""
         rows = range(self.shape[0]) if rows is None else rows
-        fitting = 8 * _STRIP_BYTES // (levels * self.shape[1])
-        height = min(max(fitting, _FEWEST_ROWS), lines.MOST_ROWS)
+        height = max(8 * _STRIP_BYTES // (levels * self.shape[1]), _FEWEST_ROWS)
         return [(first, min(first + height, rows.stop)) for first in rows[::height]]
 
 
@@ -60,6 +59,9 @@ class Plot:
     @property
     def is_symmetric(self) -> bool:
         return not self.pairs.is_cross and self.radii.shape[1] == 1
+
+    def has_main_diagonal(self, level: int) -> bool:
+        return not self.pairs.is_cross and self.radii[level, 0] >= 0
 
     def strip(self, first: int, last: int, upper: bool = False) -> Array:
         bits = self.pairs.strip(self.radii, first, last, upper)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -17,6 +18,7 @@ from chaosep.recurrence.thresholds import radii_for_neighbours, radii_for_rates
 from chaosep.work import Work
 
 MOST_SAMPLES = 5_000_000
+CASE_OPTIONS = ("embedding", "delay", "theiler", "norm")
 
 
 class Batch:
@@ -54,6 +56,9 @@ class Case:
     delay: int
     theiler: int
     norm: str
+
+    def parameters(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in CASE_OPTIONS}
 
     @property
     def lost(self) -> int:
@@ -101,6 +106,18 @@ class Problem:
                 embedding = estimator.embedding(delay, window)
         theiler = self.convention.theiler if theiler is None else theiler
         return Case(member, embedding, delay or 1, theiler, norm)
+
+    def only_case(self) -> Case:
+        """The case, for functions that take neither a batch nor lists."""
+        for name, value in self.options.model_dump().items():
+            if isinstance(value, list):
+                raise InputError(f"this function needs one value of {name}, not a list")
+        if len(self.first.values) > 1:
+            raise InputError(
+                f"this function takes one series; select along {self.first.dims}, "
+                "or name the dimension of a trajectory's variables as state_dim"
+            )
+        return self.case(0, *(getattr(self.options, name) for name in CASE_OPTIONS))
 
     def radii(self, case: Case, work: Work) -> list[Array]:
         """The radii of the plot, followed by those of the joint plot."""

@@ -5,4 +5,5 @@ from .events import event_intervals as event_intervals
 from .events import laminar_lengths as laminar_lengths
 from .fits import fit_power_law as fit_power_law
 from .fits import fit_slope as fit_slope
+from .randomised import surrogates as surrogates
 from .spectra import spectrum as spectrum

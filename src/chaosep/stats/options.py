@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from chaosep.parameters import Count, Natural, Options, Positive, Real
+from chaosep.parameters import Count, Natural, Options, Positive, Real, Seed
 
 
 class EventOptions(Options):
@@ -72,3 +72,18 @@ class StatisticsOptions(Options):
     spectrum_range: FitRange = Field(
         default=(2, 20), description="The wavenumbers fitted by a power law, in cycles per window."
     )
+
+
+class SurrogateOptions(Options):
+    kind: Literal["shuffle", "phase", "iaaft"] = Field(
+        default="iaaft",
+        description="Keep the distribution, the spectrum, or both by iterated amplitude adjustment.",
+    )
+    count: Annotated[Count, Field(le=100_000)] = Field(
+        default=199, description="Number of surrogates."
+    )
+    match_ends: bool = Field(
+        default=True,
+        description="For `phase` and `iaaft`, first trim up to a tenth from each end so that the ends join.",
+    )
+    seed: Seed = Field(default=0, description="Seed of the random numbers.")

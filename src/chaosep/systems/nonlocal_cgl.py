@@ -32,7 +32,7 @@ class NonlocalCGL(ComplexField):
         return Scheme(
             _derivative,
             np.array(constants),
-            step=0.2 / fastest / refine,
+            step=0.23 / fastest / refine,
             tolerance=1e-3 / refine**3,
             encode=lambda field: np.stack([field.real, field.imag]),
             decode=lambda states: states.reshape(len(states), 2, -1),
@@ -48,32 +48,38 @@ def _derivative(state: Array, constants: Array, out: Array) -> None:
     real, imag = state[:points], state[points:]
     d_real, d_imag = out[:points], out[points:]
     decay = math.exp(-spacing)
+    decay_2 = decay * decay
 
-    # The exponential kernel is one running sum from the left and one from the right.
+    # The exponential kernel is one running sum from the left, kept in `out`, and one from the right.
+    from_right = np.empty(state.size)
+    right_real, right_imag = from_right[:points], from_right[points:]
     left_a = left_b = right_a = right_b = 0.0
-    if windings:  # on a ring, each sum starts with what all earlier laps bring
-        for i in range(points):
-            j = np.uint64(points - 1 - i)
-            left_a, left_b = decay * left_a + real[i], decay * left_b + imag[i]
-            right_a, right_b = decay * right_a + real[j], decay * right_b + imag[j]
-        left_a, left_b = windings * left_a, windings * left_b
-        right_a, right_b = windings * right_a, windings * right_b
-    for i in range(state.size):
-        out[i] = -state[i]  # both sums hold the point itself
-    for i in range(points):
-        j = np.uint64(points - 1 - i)
-        left_a, left_b = decay * left_a + real[i], decay * left_b + imag[i]
-        right_a, right_b = decay * right_a + real[j], decay * right_b + imag[j]
-        d_real[i] += left_a
-        d_imag[i] += left_b
-        d_real[j] += right_a
-        d_imag[j] += right_b
+    for lap in range(2 if windings else 1):
+        if lap:  # on a ring, each sum starts with what all earlier laps bring
+            left_a, left_b = windings * left_a, windings * left_b
+            right_a, right_b = windings * right_a, windings * right_b
+        # Two points at a time halve the chain of operations that wait for each other.
+        for pair in range(points // 2):
+            i, next_i = np.uint64(2 * pair), np.uint64(2 * pair + 1)
+            j, next_j = np.uint64(points - 1 - 2 * pair), np.uint64(points - 2 - 2 * pair)
+            a, b, c, d = real[i], imag[i], real[j], imag[j]
+            d_real[i], d_imag[i] = decay * left_a + a, decay * left_b + b
+            right_real[j], right_imag[j] = decay * right_a + c, decay * right_b + d
+            d_real[next_i] = left_a = decay_2 * left_a + (decay * a + real[next_i])
+            d_imag[next_i] = left_b = decay_2 * left_b + (decay * b + imag[next_i])
+            right_real[next_j] = right_a = decay_2 * right_a + (decay * c + real[next_j])
+            right_imag[next_j] = right_b = decay_2 * right_b + (decay * d + imag[next_j])
+        if points % 2:
+            d_real[-1] = left_a = decay * left_a + real[-1]
+            d_imag[-1] = left_b = decay * left_b + imag[-1]
+            right_real[0] = right_a = decay * right_a + real[0]
+            right_imag[0] = right_b = decay * right_b + imag[0]
 
-    for i in range(points):
-        a, b = real[i], imag[i]
-        pull_a = coupling * (0.5 * spacing * d_real[i] - a)
-        pull_b = coupling * (0.5 * spacing * d_imag[i] - b)
+    for k in range(points):
+        a, b = real[k], imag[k]  # both sums hold the point itself
+        pull_a = coupling * (0.5 * spacing * (d_real[k] + right_real[k] - a) - a)
+        pull_b = coupling * (0.5 * spacing * (d_imag[k] + right_imag[k] - b) - b)
         power = a * a + b * b
         turn = c2 * power + frequency
-        d_real[i] = (1.0 - power) * a + turn * b + pull_a - c1 * pull_b
-        d_imag[i] = (1.0 - power) * b - turn * a + pull_b + c1 * pull_a
+        d_real[k] = (1.0 - power) * a + turn * b + pull_a - c1 * pull_b
+        d_imag[k] = (1.0 - power) * b - turn * a + pull_b + c1 * pull_a

@@ -4,7 +4,7 @@ import math
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, PlainValidator, model_validator
 
 from chaosep.errors import InputError
 from chaosep.parameters import Count, NonNegative, Options, Positive, Real, Seed
@@ -13,12 +13,17 @@ from chaosep.systems.base import Array, ComplexField, Map, System
 MOST_VALUES = 10**11
 
 
-def _as_list(values: Any) -> Any:
-    values = values.tolist() if hasattr(values, "tolist") else getattr(values, "values", values)
-    return list(values) if hasattr(values, "__iter__") else [values]
+def _as_state(values: Any) -> list[Any]:
+    try:
+        state = np.asarray(values).astype(complex).ravel()
+    except (TypeError, ValueError):
+        raise ValueError("should be a list of numbers") from None
+    if not np.isfinite(state).all():
+        raise ValueError("holds NaN or infinity; give finite values")
+    return (state if state.imag.any() else state.real).tolist()
 
 
-State = Annotated[list[Real] | list[complex], BeforeValidator(_as_list)]
+State = Annotated[list[Any], PlainValidator(_as_state, json_schema_input_type=list[float | str])]
 
 
 class SimulateOptions(Options):
@@ -53,9 +58,7 @@ class SimulateOptions(Options):
         if self.initial is not None:
             if len(self.initial) != system.size:
                 raise InputError(f"initial needs {system.size} values, not {len(self.initial)}")
-            if not all(math.isfinite(abs(value)) for value in self.initial):
-                raise InputError("initial holds NaN or infinity; give finite values")
-            if not isinstance(system, ComplexField) and any(value.imag for value in self.initial):
+            if isinstance(self.initial[0], complex) and not isinstance(system, ComplexField):
                 raise InputError(f"initial must be real for {system.kind}")
         return interval, transient, math.ceil(self.duration / interval * (1 - 1e-12))
 

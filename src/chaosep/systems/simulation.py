@@ -92,16 +92,18 @@ class _Run:
                 "amplitude": described(("time", "x"), values[0], "amplitude |W|"),
                 "phase": described(("time", "x"), values[1], "phase of W, in radians"),
             }
-        used = self.options.model_dump(mode="json")
+        used = self.options.model_dump(exclude={"initial"})
         used |= {"interval": self.interval, "transient": self.transient}
         attributes = provenance("simulate", {"system": system.model_dump(), **used}, used["seed"])
+        if self.options.initial is not None:  # too long for the text of the parameters
+            attributes["initial"] = self._initial().view(float)
         return xr.Dataset(variables, coords, attributes)
 
     def _initial(self) -> Array:
         if self.options.initial is None:
             return self.system.random_state(np.random.default_rng(self.options.seed))
-        initial = np.array(self.options.initial, dtype=complex)
-        return initial if isinstance(self.system, ComplexField) else initial.real
+        kind = complex if isinstance(self.system, ComplexField) else float
+        return np.array(self.options.initial, kind)
 
     def _times(self, first: int, count: int) -> Array:
         return np.arange(first, first + count) * self.interval
