@@ -129,6 +129,7 @@ def takes(
             for name, field in fields.items()
         ]
         wrapper.__signature__ = signature.replace(parameters=[first, *keywords])  # type: ignore[attr-defined]
+        wrapper.options = model  # type: ignore[attr-defined]
         descriptions = (f"    {name}: {field.description}" for name, field in fields.items())
         wrapper.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Options:", *descriptions])
         return wrapper

@@ -1,0 +1,40 @@
+import json
+import re
+import runpy
+
+import jsonschema
+import pytest
+import yaml
+from running import ROOT
+
+from chaosep.study.planning import plan
+
+STUDIES = sorted((ROOT / "config").rglob("*.yaml"))
+
+
+def test_the_generated_pages_are_current():
+    for path, text in runpy.run_path(ROOT / "docs" / "generate.py")["pages"]().items():
+        assert (ROOT / path).read_text(encoding="utf-8") == text, f"run `make docs` for {path}"
+
+
+def as_an_editor_reads(text):
+    """Editors follow YAML 1.2, where 1e-4 is a number."""
+    return yaml.safe_load(re.sub(r"(?<![\w.])(\d+)e-", r"\1.0e-", text))
+
+
+@pytest.mark.parametrize("path", STUDIES, ids=lambda path: path.name)
+def test_the_shipped_studies_plan_and_fit_the_schema(path, tmp_path):
+    text = path.read_text(encoding="utf-8")
+    schema = json.loads((ROOT / "config" / "study.schema.json").read_bytes())
+    jsonschema.validate(as_an_editor_reads(text), schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(as_an_editor_reads(text.replace("    kind:", "    knd:")), schema)
+    assert plan(yaml.safe_load(text) | {"results": str(tmp_path)}, [])["experiments"]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/recurrence.md", "docs/extraction.md", "docs/decomposition.md"])
+def test_the_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
+    assert blocks
+    exec("\n".join(blocks), {})
