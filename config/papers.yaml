@@ -19,7 +19,7 @@ experiments:
   scenarios:
     kind: extraction
     mixture: {degrees: 30}
-    extract: {method: search, score: entropy, whiten: false}
+    extract: {method: search, score: entropy, whiten: false, test: false}
     score_angles: {whiten: false}
     sweep:
       chaos:

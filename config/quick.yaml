@@ -22,7 +22,7 @@ experiments:
   scenarios:
     kind: extraction
     mixture: {degrees: 30}
-    extract: {method: search, score: entropy, whiten: false, angles: 60}
+    extract: {method: search, score: entropy, whiten: false, test: false, angles: 60}
     score_angles: {whiten: false, angles: 60}
     sweep:
       chaos:
@@ -34,6 +34,14 @@ experiments:
         mixture.noise: [gaussian, gaussian, uniform, coloured]
         mixture.ratio_db: [10, 2, 2, 2]
       seed: [0, 1]
+
+  side_by_side:
+    kind: extraction
+    system: {kind: henon}
+    duration: 600
+    mixture: {noise: surrogate}
+    sweep:
+      baseline: [null, amuse]
 
   route_to_chaos:
     kind: recurrence

@@ -27,7 +27,9 @@ def allowed(schema):
         return ", ".join(f"`{value}`" for value in schema.get("enum") or [schema["const"]])
     if "prefixItems" in schema:
         return "pair"
-    bounds = [f"{sign} {schema[key]:g}" for key, sign in BOUNDS.items() if schema.get(key, 1e18) < 1e18]
+    bounds = [
+        f"{sign} {schema[key]:g}" for key, sign in BOUNDS.items() if schema.get(key, 1e18) < 1e18
+    ]
     kind = "section" if "$ref" in schema else schema.get("type", "array")
     names = {"array": "list", "object": "section", "string": "text"}
     return f"{names.get(kind, kind)} {', '.join(bounds)}".strip()
@@ -56,7 +58,11 @@ def rows(model, prefix="", skip=()):
         yield f"| `{prefix}{key}` | {default} | {values} | {description} |"
         if len(sections(field)) == 1:
             inner = sections(field)[0].model_fields
-            moved = {k: v for k, v in (field.default or ()) if v != inner[k].default} if isinstance(field.default, BaseModel) else {}
+            moved = (
+                {k: v for k, v in (field.default or ()) if v != inner[k].default}
+                if isinstance(field.default, BaseModel)
+                else {}
+            )
             for row in rows(sections(field)[0], f"{prefix}{key}.", ("cross", "joint")):
                 cells = row.split(" | ")
                 last = cells[0].rstrip("`").rpartition(".")[2]

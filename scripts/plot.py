@@ -12,7 +12,7 @@ with logged(snakemake):
     folder, summary = Path(snakemake.input.summary).parent, load(snakemake.input.summary)
     if snakemake.wildcards.figure != "overview":
         figure = getattr(sweeps, snakemake.wildcards.figure)(summary)
-    elif summary["failed"].any() or summary.kind == "recurrence":
+    elif summary.kind == "recurrence" or not summary.data_vars.keys() & {"p_value", "components"}:
         figure = sweeps.values(summary)
     elif summary.kind == "decomposition":
         figure = overviews.decomposition(open_point(folder, "ica"))

@@ -32,7 +32,9 @@ def test_the_shipped_studies_plan_and_fit_the_schema(path, tmp_path):
     assert plan(yaml.safe_load(text) | {"results": str(tmp_path)}, [])["experiments"]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/recurrence.md", "docs/extraction.md", "docs/decomposition.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/recurrence.md", "docs/extraction.md", "docs/decomposition.md"]
+)
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)

@@ -92,7 +92,7 @@ def summary_with(error):
     }
     errors = xr.DataArray(error, coords, list(coords)).astype(float)
     return xr.Dataset(
-        {"angle_error": errors, "sir": 0 * errors.isel(score=0, drop=True)},
+        {"angle_error": errors, "success": errors < 3, "sir": 0 * errors.isel(score=0, drop=True)},
         attrs={"parameters": "{}"},
     )
 
@@ -117,6 +117,6 @@ def test_extraction_claims_can_fail(claim):
 
 def test_success_rates_have_wilsons_interval():
     summary = summary_with(1)
-    summary["angle_error"][:, :, :10] = np.nan
+    summary["success"][:, :, :10] = False
     rates = success_rates(summary).isel(chaos=0, scenario=0, score=0)
     assert [rates.rate, rates.low, rates.high] == pytest.approx([0.8, 0.6696, 0.8876], abs=1e-4)

@@ -92,6 +92,8 @@ def test_the_values_are_the_papers(results):
     assert claims.measured["lcgl_sech_rate"] == pytest.approx(
         cs.load(results / "lcgl" / "summary.nc").sech_rate, rel=1e-4
     )
+    compared = cs.load(results / "side_by_side" / "summary.nc")
+    assert compared.sir[0] > 40 > compared.sir[1]
     route = cs.load(results / "route_to_chaos" / "summary.nc")
     assert route.RR.sel(r=3.5) == pytest.approx(1 / 4, abs=0.01)  # period 4
     assert route.RR.sel(r=3.83) == pytest.approx(1 / 3, abs=0.01)  # period 3
@@ -100,7 +102,7 @@ def test_the_values_are_the_papers(results):
 
 def test_every_dataset_describes_itself(results):
     files = list(results.glob("*/*.nc"))
-    assert len(files) == 18
+    assert len(files) == 19
     for file in files:
         with xr.open_dataset(file) as dataset:
             assert (dataset.format_version, dataset.chaosep_version, dataset.attrs["seed"]) == (

@@ -2,6 +2,7 @@
 
 MIX = Stage("mix")
 EXTRACT = Stage("extract")
+BASELINE = Stage("baseline")
 SCORE_ANGLES = Stage("score_angles")
 EVALUATE = Stage("evaluate")
 
@@ -44,6 +45,26 @@ rule extract:
         runtime=EXTRACT.runtime,
     script:
         "../../scripts/extract.py"
+
+
+rule baseline:
+    """Separate the mixtures by a classical method."""
+    input:
+        BASELINE.inputs,
+    output:
+        BASELINE.output,
+    log:
+        BASELINE.log,
+    benchmark:
+        BASELINE.benchmark
+    conda:
+        ENVIRONMENT
+    threads: BASELINE.threads
+    resources:
+        mem_mb=BASELINE.memory,
+        runtime=BASELINE.runtime,
+    script:
+        "../../scripts/baseline.py"
 
 
 rule score_angles:

@@ -1,12 +1,14 @@
 """Options of blind extraction."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from chaosep.parameters import Count, Options, Positive, Seed
 from chaosep.recurrence.options import Band, Embedding, Norm
 
+FEWEST_SAMPLES, MOST_CHANNELS = 240, 128
+Baseline = Literal["pca", "fastica", "ica", "amuse"]
 Score = Literal["determinism", "longest_line", "entropy", "kurtosis", "mutual_information"]
 
 
@@ -25,8 +27,20 @@ class ScoreOptions(Options):
 
 class ExtractOptions(ScoreOptions):
     components: Count = Field(default=1, description="Number of sources to extract, best first.")
-    method: Literal["search"] = Field(
-        default="search", description="The paper's search for the best score."
+    method: Literal["neighbours", "search"] = Field(
+        default="neighbours",
+        description="The neighbour method, which has nothing to tune, or the paper's search.",
     )
     score: Score = Field(default="entropy", description="What the search optimises.")
-    seed: Seed = Field(default=0, description="Seed of the random numbers.")
+    test: bool = Field(
+        default=True, description="Compute the p-values, which about doubles the time."
+    )
+    seed: Seed = Field(default=0, description="Seed of the surrogates.")
+
+    @model_validator(mode="after")
+    def _search_options_need_the_search(self) -> Self:
+        if self.method != "search":
+            for name in (*ScoreOptions.model_fields, "score"):
+                if getattr(self, name) != ExtractOptions.model_fields[name].default:
+                    raise ValueError(f"{name} applies only with method 'search'")
+        return self

@@ -1,12 +1,17 @@
 """How well an extraction did, where the true source is known."""
 
 import numpy as np
-import scipy
 import xarray as xr
 
 from chaosep.labelled import Array, described
 from chaosep.provenance import provenance
 
+TOLERANCE_DEGREES = 3  # an angle so near the right one is a success
+_TRAITS = {
+    "p_value": "p-value",
+    "gain": "gain over a linear forecast (dB)",
+    "period": "period, in samples",
+}
 _CEILING_DB = 120  # beyond it the ratio only shows rounding error
 
 
@@ -32,21 +37,33 @@ def angle_errors(angles: xr.Dataset, mixing: Array) -> Array:
 
 
 def evaluate(
-    extracted: xr.Dataset, mixture: xr.Dataset | None = None, angles: xr.Dataset | None = None
+    extracted: xr.Dataset | None = None,
+    mixture: xr.Dataset | None = None,
+    angles: xr.Dataset | None = None,
 ) -> xr.Dataset:
     """The figures of merit of an extraction's first source, as far as the truth is known."""
-    output = extracted["sources"].values[:, 0]
-    kurtosis = scipy.stats.kurtosis(output)
-    variables = {"kurtosis": described((), kurtosis, "excess kurtosis of the output")}
-    if mixture is not None:
-        source = mixture["originals"].values[:, 0]
-        best = best_linear_output(mixture["mixtures"].values, source)
-        for name, series, which in ("sir", output, "the"), ("best_sir", best, "the best linear"):
-            ratio = signal_to_interference(series, source)
-            variables[name] = described((), ratio, f"SIR of {which} output (dB)")
+    variables = {}
+    if extracted is not None:
+        is_ranked = "p_value" in extracted  # a baseline is not, so it is given its best component
+        for name, long_name in _TRAITS.items():
+            variables[name] = described((), extracted[name][0] if is_ranked else np.nan, long_name)
+        if mixture is not None:
+            source = mixture["originals"].values[:, 0]
+            outputs = extracted["sources"].values.T[: 1 if is_ranked else None]
+            found = max(signal_to_interference(output, source) for output in outputs)
+            best = signal_to_interference(
+                best_linear_output(mixture["mixtures"].values, source), source
+            )
+            variables["sir"] = described((), found, "SIR of the output (dB)")
+            variables["best_sir"] = described((), best, "SIR of the best linear output (dB)")
+            variables["shortfall"] = described(
+                (), best - found, "shortfall from the best linear output (dB)"
+            )
     if angles is not None:
         variables |= {name: angles[name].variable for name in ("score", "best_angle")}
         if mixture is not None and mixture["mixing"].shape == (2, 2):
             errors = angle_errors(angles, mixture["mixing"].values)
-            variables["angle_error"] = described("score", errors, "error of the angle, degrees")
+            variables["angle_error"] = described("score", errors, "angle error (°)")
+            hits = (errors <= TOLERANCE_DEGREES + 1e-9).astype(float)
+            variables["success"] = described("score", hits, "success rate")
     return xr.Dataset(variables, attrs=provenance("evaluate", {}))

@@ -25,15 +25,14 @@ _MOST_ROUNDS = 6
 def search_frame(samples: Samples, options: ScoreOptions) -> Array:
     """The matrix (direction, cell) from the centred mixtures to those that are searched."""
     count, channels = samples.centred.shape
-    needed = max((options.embedding - 1) * options.delay + 2, 10 * channels)
+    needed = max((options.embedding - 1) * options.delay + 2, 20)
     if not needed <= count <= MOST_SAMPLES:
         raise InputError(
-            f"the search needs from {needed} to {MOST_SAMPLES:,} samples of these {channels} "
-            f"channels, not {count:,}; time must be the first dimension"
+            f"the search needs from {needed} to {MOST_SAMPLES:,} samples, not {count:,}"
         )
     white = whitening(samples)
     if len(white.basis) < 2:
-        raise InputError("extraction needs two channels that differ by more than a factor")
+        raise InputError("the search needs two channels that differ by more than a factor")
     if options.whiten:
         return (white.symmetric() if white.is_square else white).unmixing
     return np.eye(channels) if white.is_square else np.linalg.qr(white.basis.T)[0].T

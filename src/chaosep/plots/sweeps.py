@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 
 from chaosep.labelled import Array, positions
 from chaosep.plots.style import COLOURS, COLUMN, PAGE, panels, plain, styled
+from chaosep.stats.proportions import wilson_interval
 
 HEADLINES = {
     "decomposition": (
@@ -27,7 +28,7 @@ HEADLINES = {
         "kurtosis",
         "laminar_exponent",
     ),
-    "extraction": ("sir", "best_sir", "p_value", "kurtosis", "angle_error"),
+    "extraction": ("sir", "shortfall", "p_value", "success"),
     "recurrence": ("RR", "DET", "L", "Lmax", "ENTR", "LAM", "TT", "W", "RTE"),
 }
 _MOST_LINES, _MOST_TICKS, _MOST_MARKERS = 12, 8, 30
@@ -37,8 +38,8 @@ _MOST_LINES, _MOST_TICKS, _MOST_MARKERS = 12, 8, 30
 def curves(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figure:
     """Variables against the longest axis, with a line for each value of the others.
 
-    Lines are medians over the seeds, in a band from the 10th to the 90th percentile. Of more than
-    twelve lines, an even selection is drawn.
+    Lines are medians over the seeds, in a band from the 10th to the 90th percentile; success rates
+    have Wilson's interval. Of more than twelve lines, an even selection is drawn.
     """
     dims = _axes(summary)
     along = dims[0] if dims else "seed"
@@ -47,7 +48,7 @@ def curves(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
     for ax, values in drawn:
         x, logarithmic = _axis(ax, "x", summary[along])
         order = np.argsort(x)
-        values = _median_over(values, set(values.dims) - set(summary["failed"].dims))
+        values = _typical(values, set(values.dims) - set(summary["failed"].dims))
         others = [dim for dim in dims if dim != along]
         picks = list(itertools.product(*(range(summary.sizes[dim]) for dim in others)))
         picks = picks[:: -(-len(picks) // _MOST_LINES)]
@@ -58,7 +59,8 @@ def curves(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
         )
         for pick, colour in zip(picks, colours, strict=False):
             line = values.isel(dict(zip(others, pick, strict=True))).transpose(along, ...)
-            low, middle, high = _percentiles(line.values.reshape(len(x), -1)[order])
+            band = _wilson if values.name == "success" else _percentiles
+            low, middle, high = band(line.values.reshape(len(x), -1)[order])
             label = ", ".join(f"{plain(dim)} = {_text(line[dim].values[()])}" for dim in others)
             if _is_numeric(summary[along]):
                 ax.fill_between(x[order], low, high, color=colour, alpha=0.2, linewidth=0)
@@ -83,7 +85,7 @@ def maps(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figure:
     figure, drawn = _grid(summary, variables)
     for ax, values in drawn:
         (x, log_x), (y, log_y) = _axis(ax, "x", summary[across]), _axis(ax, "y", summary[up])
-        grid = _median_over(values, set(values.dims) - {across, up}).transpose(up, across).values
+        grid = _typical(values, set(values.dims) - {across, up}).transpose(up, across).values
         grid = grid[np.ix_(np.argsort(y), np.argsort(x))]
         ax.set_facecolor("0.85")
         mesh = ax.pcolormesh(_edges(x, log_x), _edges(y, log_y), grid, rasterized=True)
@@ -138,15 +140,11 @@ def _grid(
 
 
 def _by_score(values: xr.DataArray) -> list[xr.DataArray]:
-    if values.name != "angle_error":
+    if values.name != "success":
         return [values]
     dim = values.dims[-1]
-    return [
-        values.sel({dim: score}).assign_attrs(
-            long_name=f"angle error (°), {score.replace('_', ' ')}"
-        )
-        for score in values[dim].values
-    ]
+    names = {score: f"success rate, {score.replace('_', ' ')}" for score in values[dim].values}
+    return [values.sel({dim: score}).assign_attrs(long_name=name) for score, name in names.items()]
 
 
 def _is_numeric(coordinate: xr.DataArray) -> bool:
@@ -179,8 +177,9 @@ def _edges(centres: Array, logarithmic: bool) -> Array:
     return np.exp(edges) if logarithmic else edges
 
 
-def _median_over(values: xr.DataArray, dims: set[Hashable]) -> xr.DataArray:
-    return values.median(list(dims), keep_attrs=True) if dims else values
+def _typical(values: xr.DataArray, dims: set[Hashable]) -> xr.DataArray:
+    centre = values.mean if values.name == "success" else values.median
+    return centre(list(dims), keep_attrs=True) if dims else values
 
 
 def _percentiles(rows: Array) -> Array:
@@ -190,6 +189,13 @@ def _percentiles(rows: Array) -> Array:
         percentile = np.nanpercentile if np.isnan(rows[known]).any() else np.percentile
         result[:, known] = percentile(rows[known], [10, 50, 90], axis=1)
     return result
+
+
+def _wilson(rows: Array) -> Array:
+    trials = rows.shape[1]
+    hits = np.nansum(rows, axis=1)
+    low, high = wilson_interval(hits, trials)
+    return np.array([low, hits / trials, high])
 
 
 def _label(values: xr.DataArray) -> str:

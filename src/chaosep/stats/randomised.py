@@ -99,7 +99,7 @@ def _iaaft(rows: Array, trial: Array) -> Array:
         size = np.abs(overlap)
         turns = np.divide(overlap, size, out=np.ones_like(overlap), where=size > 0)
         adjusted = target * turns
-        error, before = np.linalg.norm(adjusted - modes), error
+        error, before = float(np.linalg.norm(adjusted - modes)), error
         if error >= (1 - _LEAST_GAIN) * before:
             break
         np.put_along_axis(trial, np.argsort(scipy.fft.irfft(adjusted, rows.shape[1])), ordered, 1)

@@ -18,6 +18,7 @@ STAGES = (  # each after those that it reads
     "measure",
     "mix",
     "extract",
+    "baseline",
     "score_angles",
     "evaluate",
     "rqa",

@@ -8,7 +8,7 @@ from pydantic import Field, SkipValidation, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
 from chaosep.decomposition.options import IcaOptions, PcaOptions
-from chaosep.extraction.options import ExtractOptions, ScoreOptions
+from chaosep.extraction.options import Baseline, ExtractOptions, ScoreOptions
 from chaosep.parameters import Options, Positive, Seed, suggestion
 from chaosep.recurrence.options import RqaOptions
 from chaosep.stats.options import StatisticsOptions
@@ -139,12 +139,24 @@ class Extraction(Experiment):
         default=None, description="Also compute every score against the angle, with these options."
     )
 
+    only_angles: bool = Field(
+        default=False, description="Compute `score_angles` and extract nothing."
+    )
+    baseline: Baseline | None = Field(
+        default=None,
+        description="Use a classical method in place of `extract`, and judge its best component.",
+    )
+
     seeded = ("mixture", "extract")
 
     @model_validator(mode="after")
     def _can_be_mixed(self) -> Self:
         if isinstance(self.system, ComplexField):
             raise ValueError("system: the source of an extraction must be a flow or a map")
+        if self.only_angles and not (self.score_angles and self.mixture):
+            raise ValueError("only_angles needs score_angles and a mixture")
+        if self.baseline and not self.mixture:
+            raise ValueError("baseline needs a mixture, whose source picks the best component")
         if self.score_angles and self.mixture and self.mixture.channels != 2:
             raise ValueError("score_angles needs mixture.channels to be 2")
         return self

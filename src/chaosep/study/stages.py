@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from chaosep.errors import InputError
+from chaosep.extraction.options import FEWEST_SAMPLES
 from chaosep.study.fingerprints import code_digest, digest, file_digest
 from chaosep.study.schema import DataFile, Decomposition, Experiment, Extraction, Recurrence
 from chaosep.systems.base import ComplexField, System
@@ -153,15 +154,29 @@ def _extraction(point: Extraction, data: Source) -> dict[str, Task]:
         data = tasks["mixture"] = _task("mix", point.mixture.model_dump(), {"source": data}, shape)
     samples, channels = data.shape
     per_angle = 1e-4 + 1e-10 * samples**2
-    planes = point.extract.components * (1 if channels == 2 else 3 * channels)
-    options = point.extract.model_dump(mode="json")
-    seconds = planes * point.extract.angles * per_angle
-    tasks["extracted"] = _task("extract", options, {"mixtures": data}, data.shape, seconds, 40)
+    inputs = {"mixtures": data}
+    if point.baseline:
+        options = {"method": point.baseline, "seed": point.extract.seed}
+        tasks["extracted"] = _task(
+            "baseline", options, inputs, data.shape, 3e-6 * samples * channels
+        )
+    elif not point.only_angles:
+        extract = point.extract
+        if samples < FEWEST_SAMPLES or extract.components > channels:
+            raise InputError(
+                f"extract needs {FEWEST_SAMPLES} samples, and a channel for each component"
+            )
+        planes = 1 if channels == 2 else 3 * channels
+        once = (
+            planes * extract.angles * per_angle if extract.method == "search" else 0.15 * channels
+        )
+        seconds = extract.components * (once + extract.test * (once + 0.5))
+        tasks["extracted"] = _task(
+            "extract", extract.model_dump(mode="json"), inputs, data.shape, seconds, 40
+        )
     if angles := point.score_angles:
         options, seconds = angles.model_dump(mode="json"), 2 * angles.angles * per_angle
-        tasks["angles"] = _task(
-            "score_angles", options, {"mixtures": data}, (angles.angles, 6), seconds
-        )
+        tasks["angles"] = _task("score_angles", options, inputs, (angles.angles, 6), seconds)
     return tasks | {"evaluation": _task("evaluate", {}, dict(tasks), (1, 100))}
 
 

@@ -7,6 +7,7 @@ from chaosep.errors import InputError
 from chaosep.labelled import Data, coords_along, described, require_finite, time_first
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
+from chaosep.stats.randomised import random_phases
 from chaosep.systems.noise import coloured_noise, standardised
 from chaosep.systems.options import MixOptions
 
@@ -34,6 +35,8 @@ def mix(source: Data, options: MixOptions) -> xr.Dataset:
     count = options.noises or options.channels - 1
     if options.noise == "coloured":
         noises = coloured_noise(signal, options.order, count, generator)
+    elif options.noise == "surrogate":
+        noises = np.transpose([random_phases(signal, generator) for _ in range(count)])
     else:
         draw = generator.standard_normal if options.noise == "gaussian" else generator.random
         noises = draw((len(signal), count))

@@ -6,10 +6,10 @@ import numpy as np
 import xarray as xr
 
 from chaosep.extraction.options import Score
+from chaosep.extraction.quality import TOLERANCE_DEGREES
 from chaosep.extraction.scores import RECURRENCE_SCORES, SCORES
 from chaosep.study.layout import SCENARIOS, SOURCES
 from chaosep.study.papers.claims import Claim
-from chaosep.study.papers.scenarios import TOLERANCE_DEGREES
 
 _WORKS, _FAILS = (0.75, 1), (0, 0.5)
 _RATE = f"Share of seeds within {TOLERANCE_DEGREES}°"

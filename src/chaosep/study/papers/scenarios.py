@@ -3,31 +3,29 @@
 from typing import Any
 
 import numpy as np
-import scipy
 import xarray as xr
 
+from chaosep.extraction.quality import TOLERANCE_DEGREES
 from chaosep.labelled import described
 from chaosep.provenance import provenance, with_lineage
 from chaosep.recurrence.analysis import rqa
 from chaosep.recurrence.matrix import recurrence_matrix
 from chaosep.stats.correlations import autocorrelation_of
+from chaosep.stats.proportions import wilson_interval
 
-TOLERANCE_DEGREES = 3
 _FIGURE_1: dict[str, Any] = {"embedding": 3, "delay": 3, "threshold": 0.5}
 _LAGS = 101
 
 
 def success_rates(summary: xr.Dataset) -> xr.Dataset:
     """The share of seeds whose best angle is right, with Wilson's 95% interval."""
-    hits = (summary["angle_error"] <= TOLERANCE_DEGREES + 1e-9).sum("seed")
+    hits = summary["success"].sum("seed")
     trials = summary.sizes["seed"]
-    ends = np.array(
-        [scipy.stats.binomtest(k, trials).proportion_ci(method="wilson") for k in range(trials + 1)]
-    )
+    low, high = wilson_interval(hits.values, trials)
     variables = {
         "rate": described(hits.dims, hits / trials, f"share of seeds within {TOLERANCE_DEGREES}°"),
-        "low": described(hits.dims, ends[hits, 0], "lower end of the 95% interval"),
-        "high": described(hits.dims, ends[hits, 1], "upper end of the 95% interval"),
+        "low": described(hits.dims, low, "lower end of the 95% interval"),
+        "high": described(hits.dims, high, "upper end of the 95% interval"),
     }
     own = provenance("success_rates", {"tolerance_degrees": TOLERANCE_DEGREES, "seeds": trials})
     coords = {dim: summary[dim].variable for dim in hits.dims}

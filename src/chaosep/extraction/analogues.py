@@ -1,0 +1,132 @@
+"""Analogues of a series: other times at which its recent past was nearly the same."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from chaosep.extraction.nearest import nearest
+from chaosep.labelled import Array
+from chaosep.stats.correlations import autocorrelation_of
+
+HORIZONS = (1, 2, 4)  # in delays
+_DELAYS_PER_CORRELATION_TIME = (6, 2.5)
+_LINEAR_LAGS = 20
+_NEIGHBOURS = 4
+_PRECISION = 1e-3  # of the variance: a smaller forecast error counts as none
+_RIDGE = 1e-7
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How many states are forecast, from how many, and in which embedding dimensions."""
+
+    queries: int
+    library: int
+    dimensions: tuple[int, ...] = (2, 4, 8, 16)
+
+
+@dataclass(frozen=True)
+class Embedding:
+    dimension: int
+    delay: int
+
+    @property
+    def span(self) -> int:
+        return (self.dimension - 1) * self.delay
+
+    @classmethod
+    def within(cls, samples: int, dimension: int, delay: int) -> "Embedding":
+        """With the delay nearest to this one that leaves enough of so many samples."""
+        return cls(dimension, max(min(delay, samples // (10 * _LINEAR_LAGS)), 1))
+
+
+def embeddings_for(series: Array, dimensions: tuple[int, ...]) -> list[Embedding]:
+    """Those worth trying. Delays follow the correlation time, and are short for spiky signals."""
+    falls = np.argmin(autocorrelation_of(series) >= 1 / math.e)
+    delays = [round(falls / parts) for parts in _DELAYS_PER_CORRELATION_TIME]
+    tried = (Embedding.within(len(series), size, delay) for delay in delays for size in dimensions)
+    return list(dict.fromkeys(tried))
+
+
+class Analogues:
+    """For evenly spread `times` (query), the `matches` (query, neighbour) in a unit-variance series."""
+
+    def __init__(self, series: Array, embedding: Embedding, effort: Effort) -> None:
+        self.series, self.embedding = series, embedding
+        delay, reach = embedding.delay, HORIZONS[-1] * embedding.delay
+        self.lags = -delay * np.arange(embedding.dimension)
+        first, last = _LINEAR_LAGS * delay, len(series) - reach - 1
+        self.times, candidates = (
+            _spread(first, last, count) for count in (effort.queries, effort.library)
+        )
+        rough = series.astype(np.float32)
+        self.matches = nearest(
+            rough[self.times[:, None] + self.lags],
+            self.times,
+            rough[self.lags[:, None] + candidates],
+            candidates,
+            embedding.span + 2 * reach + 1,
+            _NEIGHBOURS,
+        )
+
+    def surprises(self, values: Array, offset: int, corrected: bool) -> tuple[Array, Array]:
+        """`values` at an offset from the times, and their mean at that offset from the matches.
+
+        If `corrected`, the series' linear forecast from its state is first applied to `values`
+        and taken off, which leaves what only a nonlinear rule can predict.
+        """
+        if corrected:
+            states = self.series[self.times[:, None] + self.lags]
+            weights = regression(states, self.series[self.times + offset])
+
+        def at(times: Array) -> Array:
+            result = values[times + offset]
+            if corrected:
+                for lag, weight in zip(self.lags, weights, strict=True):
+                    result -= weight * values[times + lag]
+            return result
+
+        return at(self.times), at(self.matches).mean(axis=1)
+
+    def gain(self, period: int) -> float:
+        """How much the analogues improve on the best linear forecast, in dB over the horizons.
+
+        The linear forecast also looks one `period` back, so nothing periodic has any gain.
+        """
+        series, times, delay = self.series, self.times, self.embedding.delay
+        past = series[times[:, None] - delay * np.arange(_LINEAR_LAGS)]
+        gains = []
+        for horizon in HORIZONS:
+            target = times + horizon * delay
+            own, analogous = self.surprises(series, horizon * delay, corrected=True)
+            repeat = np.where(target > period, target - period, target + period)
+            around = series[np.clip(repeat[:, None] + np.arange(-1, 2), 0, len(series) - 1)]
+            linear = np.column_stack([past, around, np.ones(len(times))])
+            pair = np.column_stack([own, analogous])
+            own, analogous = (pair - linear @ regression(linear, pair)).T
+            explained = max(own @ analogous, 0) ** 2 / (analogous @ analogous + 1e-300)
+            error = own @ own + _PRECISION * len(own)
+            gains.append(10 * math.log10(error / (error - explained)))
+        return float(np.mean(gains))
+
+
+def repeat_time(series: Array) -> int:
+    """The long lag at which the series is most like itself."""
+    count = len(series)
+    lags = np.arange(count // 10, count // 2 - 2)
+    return int(lags[np.argmax(np.abs(autocorrelation_of(series)[lags]) / (count - lags))])
+
+
+def regression(inputs: Array, targets: Array) -> Array:
+    gram = inputs.T @ inputs
+    return np.linalg.solve(gram + _RIDGE * len(inputs) * np.eye(len(gram)), inputs.T @ targets)
+
+
+def _spread(first: int, last: int, count: int) -> Array:
+    """Up to `count` times. Golden-ratio steps cover the range evenly and lock to no rhythm."""
+    if last - first < count:
+        return np.arange(first, last + 1)
+    return np.unique(
+        first + (np.arange(count) * 0.6180339887498949 % 1 * (last - first)).astype(np.intp)
+    )
