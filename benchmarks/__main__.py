@@ -6,7 +6,7 @@ import sys
 
 from benchmarks.timing import threads
 
-SUITES = ("simulators", "recurrence", "sweeps")
+SUITES = ("simulators", "ica", "recurrence", "sweeps")
 
 print(f"Python {platform.python_version()} on {platform.machine()}")
 for suite in sys.argv[1:] or SUITES:

@@ -35,6 +35,19 @@ experiments:
         mixture.ratio_db: [10, 2, 2, 2]
       seed: [0, 1]
 
+  checked:
+    kind: decomposition
+    system: {kind: kuramoto_sivashinsky, length: 60, points: 64}
+    duration: 2000
+    observe: {points: 8}
+    stability: {runs: 2, nulls: 1}
+    controls: true
+    sweep:
+      seed: [0, 1]
+    claims:
+      more_independent:
+        {claim: ICA removes dependence that PCA leaves., of: control_information, where: {control: ica}, low: 0.01}
+
   side_by_side:
     kind: extraction
     system: {kind: henon}

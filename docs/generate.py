@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 import chaosep as cs
-from chaosep.study.schema import EXPERIMENTS, Experiment, Study
+from chaosep.study.schema import EXPERIMENTS, Experiment, StatedClaim, Study
 from chaosep.study.sweeps import Range
 from chaosep.systems.catalogue import SYSTEMS
 
@@ -91,6 +91,8 @@ def study_reference():
         table(Experiment),
         "## A range in a sweep",
         table(Range),
+        "## A claim",
+        table(StatedClaim),
     ]
     for kind, model in EXPERIMENTS.items():
         parts += [f"## `kind: {kind}`", model.__doc__, table(model, Experiment.model_fields)]

@@ -2,9 +2,9 @@
 
 from chaosep.io.netcdf import load
 from chaosep.io.tables import save_csv
+from chaosep.study.claims import judge
 from chaosep.study.jobs import logged
 from chaosep.study.papers import ica_claims, rqa_claims
-from chaosep.study.papers.claims import judge
 
 with logged(snakemake):
     files = snakemake.input

@@ -1,6 +1,7 @@
 """Find the principal components."""
 
 from chaosep.decomposition.whitening import pca
+from chaosep.study.decomposing import stage_of
 from chaosep.study.jobs import run_tasks
 
-run_tasks(snakemake, lambda options, data: pca(data, **options))
+run_tasks(snakemake, stage_of(pca))

@@ -1,5 +1,6 @@
 """Draw one of an experiment's own figures."""
 
+import json
 from pathlib import Path
 
 from chaosep.io.netcdf import load
@@ -10,10 +11,11 @@ from chaosep.study.points import open_point
 
 with logged(snakemake):
     folder, summary = Path(snakemake.input.summary).parent, load(snakemake.input.summary)
+    chosen = json.loads(summary.parameters)["experiment"]["plot"]
     if snakemake.wildcards.figure != "overview":
-        figure = getattr(sweeps, snakemake.wildcards.figure)(summary)
+        figure = getattr(sweeps, snakemake.wildcards.figure)(summary, chosen)
     elif summary.kind == "recurrence" or not summary.data_vars.keys() & {"p_value", "components"}:
-        figure = sweeps.values(summary)
+        figure = sweeps.values(summary, chosen)
     elif summary.kind == "decomposition":
         figure = overviews.decomposition(open_point(folder, "ica"))
     else:

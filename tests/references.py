@@ -50,3 +50,13 @@ def nonlocal_cgl(system, initial, duration):
         return strength * (kernel @ w.real + 1j * (kernel @ w.imag) - w)
 
     return _solve(coupling, system.c2, initial, duration)
+
+
+def kuramoto_sivashinsky(system, initial, duration):
+    wavenumber = 2 * np.pi * fft.rfftfreq(len(initial), system.length / len(initial))
+
+    def derivative(_, u):
+        linear = (wavenumber**2 - wavenumber**4) * fft.rfft(u)
+        return fft.irfft(linear - 0.5j * wavenumber * fft.rfft(u * u))
+
+    return solve_ivp(derivative, (0, duration), initial, "LSODA", rtol=1e-10, atol=1e-10).y[:, -1]

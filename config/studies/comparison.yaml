@@ -12,7 +12,7 @@ experiments:
       extract: {test: false}
     sweep:
       mixture.noise: [gaussian, uniform, coloured, surrogate]
-      method: &methods
+      approach: &methods
         labels: [neighbours, search, PCA, FastICA, ICA, AMUSE]
         baseline: [null, null, pca, fastica, ica, amuse]
         extract.method: [neighbours, search, neighbours, neighbours, neighbours, neighbours]
@@ -23,19 +23,19 @@ experiments:
     <<: *usual
     sweep:
       mixture.sensor_noise: [0.003, 0.01, 0.03, 0.1, 0.3, 1]
-      method: *methods
+      approach: *methods
       seed: *seeds
 
   by_channels:
     <<: *usual
     sweep:
       mixture.channels: [2, 4, 8]
-      method: *methods
+      approach: *methods
       seed: *seeds
 
   by_length:
     <<: *usual
     sweep:
       duration: [12.5, 25, 50, 100, 200]  # 250 to 4,000 samples
-      method: *methods
+      approach: *methods
       seed: *seeds

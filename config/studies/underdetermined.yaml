@@ -8,11 +8,12 @@ experiments:
     duration: 40
     mixture: {noises: 2}
     extract: {test: false}
+    plot: [best_sir, shortfall]
     sweep:
       mixture.ratio_db: [0, 5, 10, 15, 20]
-      method:
-        labels: [neighbours, "entropy, ε = 0.1", "entropy, ε = 0.3", "longest line, ε = 0.3", kurtosis]
+      approach:
+        labels: [neighbours, "entropy, ε = 0.3", "entropy, ε = 0.6", "longest line, ε = 0.3", kurtosis]
         extract.method: [neighbours, search, search, search, search]
         extract.score: [entropy, entropy, entropy, longest_line, kurtosis]
-        extract.threshold: [0.1, 0.1, 0.3, 0.3, 0.1]
+        extract.threshold: [0.1, 0.3, 0.6, 0.3, 0.1]
       seed: {from: 0, to: 19}

@@ -1,7 +1,11 @@
 from . import plots as plots
 from . import stats as stats
+from .decomposition.applying import reconstruct as reconstruct
+from .decomposition.applying import transform as transform
+from .decomposition.controls import controls as controls
 from .decomposition.ica import ica as ica
 from .decomposition.shape import basis_shape as basis_shape
+from .decomposition.stability import stability as stability
 from .decomposition.whitening import pca as pca
 from .decomposition.whitening import whiten as whiten
 from .errors import ChaosepError as ChaosepError
@@ -21,7 +25,12 @@ from .recurrence.matrix import recurrence_matrix as recurrence_matrix
 from .recurrence.significance import rqa_significance as rqa_significance
 from .study.points import Points as Points
 from .study.points import open_point as open_point
+from .systems.base import Flow as Flow
+from .systems.base import GridField as GridField
+from .systems.base import Map as Map
+from .systems.base import Scheme as Scheme
 from .systems.henon import Henon as Henon
+from .systems.kuramoto_sivashinsky import KuramotoSivashinsky as KuramotoSivashinsky
 from .systems.local_cgl import LocalCGL as LocalCGL
 from .systems.logistic import Logistic as Logistic
 from .systems.lorenz import Lorenz as Lorenz

@@ -29,13 +29,13 @@ def main_variable(dataset: xr.Dataset) -> xr.DataArray:
     return dataset[names[0]]
 
 
-def time_first(data: Data) -> xr.DataArray:
+def time_first(data: Data, allow_complex: bool = False) -> xr.DataArray:
     """Label `data` and put time first: the dimension called `time`, or else the first one."""
     if isinstance(data, xr.Dataset):
         data = main_variable(data)
     if not isinstance(data, xr.DataArray):
         data = _label(data)
-    if data.dtype.kind not in "biuf":
+    if data.dtype.kind not in "biuf" + "c" * allow_complex:
         raise InputError(f"the data must be real numbers, not {data.dtype}")
     if data.ndim == 0 or data.size == 0:
         raise InputError(f"the data has the shape {data.shape}; pass samples along time")
@@ -71,10 +71,14 @@ def coords_along(data: xr.DataArray, dims: Sequence[Hashable]) -> dict[Hashable,
     }
 
 
+def is_dated(time: xr.DataArray) -> bool:
+    return time.dtype.kind == "M" or hasattr(time.values[0], "calendar")
+
+
 def positions(data: xr.DataArray, dim: Hashable) -> Array:
     """The coordinate along `dim` as numbers: dates in days from the first, labels by index."""
     values = data[dim].values
-    if values.dtype.kind in "mM" or hasattr(values[0], "calendar"):
+    if values.dtype.kind == "m" or is_dated(data[dim]):
         return (values - values[0]).astype("timedelta64[ns]") / np.timedelta64(1, "D")
     return (
         values.astype(float) if values.dtype.kind in "iuf" else np.arange(len(values), dtype=float)

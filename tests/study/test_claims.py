@@ -1,6 +1,7 @@
 """Every claim must fail on data that lacks its property."""
 
 import functools
+import json
 
 import numpy as np
 import pytest
@@ -10,9 +11,11 @@ import chaosep as cs
 from chaosep.decomposition.shape import sech
 from chaosep.extraction.scores import SCORES
 from chaosep.stats.options import StatisticsOptions
+from chaosep.study.claims import stated_claims
 from chaosep.study.layout import SCENARIOS, SOURCES
 from chaosep.study.papers import ica_claims, rqa_claims
 from chaosep.study.papers.scenarios import examples, success_rates
+from chaosep.study.schema import StatedClaim
 from chaosep.study.statistics.dataset import statistics
 
 SAMPLES, CELLS = 10_000, 48
@@ -120,3 +123,21 @@ def test_success_rates_have_wilsons_interval():
     summary["success"][:, :, :10] = False
     rates = success_rates(summary).isel(chaos=0, scenario=0, score=0)
     assert [rates.rate, rates.low, rates.high] == pytest.approx([0.8, 0.6696, 0.8876], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("fields", "measured", "verdict"),
+    [
+        ({"against": "diffusion", "high": -0.6}, -0.5, "fail"),
+        ({"take": "max", "where": {"diffusion": "4e0"}, "low": 1}, 1, "pass"),
+        ({"over": "rate", "low": 1, "high": 1}, 1, "pass"),
+        ({"where": {"diffusion": 5}, "low": 0}, np.nan, "undetermined"),
+    ],
+)
+def test_an_experiments_own_claims(fields, measured, verdict):
+    stated = {"id": StatedClaim(claim="So.", of="rate", **fields).model_dump()}
+    rate = xr.DataArray([[1, 2], [0.5, 1]], {"diffusion": [1.0, 4.0], "seed": [0, 1]})
+    parameters = json.dumps({"experiment": {"claims": stated}})
+    summary = xr.Dataset({"rate": rate}, attrs={"parameters": parameters})
+    row = stated_claims(summary)[0].row(summary)
+    assert (row["measured"], row["verdict"]) == (pytest.approx(measured, nan_ok=True), verdict)

@@ -127,3 +127,11 @@ def test_observe_picks_the_papers_window():
     np.testing.assert_array_equal(cs.observe(field), field[:, 384:640:2])
     with pytest.raises(cs.InputError, match="256 grid points"):
         cs.observe(field, points=100)
+
+
+@pytest.mark.parametrize("length", [22, 60])
+def test_kuramoto_sivashinsky_follows_a_spectral_solution(length):
+    system = cs.KuramotoSivashinsky(length=length, points=128)
+    found = cs.simulate(system, duration=11, transient=200).amplitude.values
+    assert found[0].std() > 0.5
+    assert relative_error(found[10], references.kuramoto_sivashinsky(system, found[0], 10)) < 1e-4

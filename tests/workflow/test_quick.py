@@ -92,6 +92,7 @@ def test_the_values_are_the_papers(results):
     assert claims.measured["lcgl_sech_rate"] == pytest.approx(
         cs.load(results / "lcgl" / "summary.nc").sech_rate, rel=1e-4
     )
+    assert pd.read_csv(results / "checked" / "claims.csv").verdict.tolist() == ["pass"]
     compared = cs.load(results / "side_by_side" / "summary.nc")
     assert compared.sir[0] > 40 > compared.sir[1]
     route = cs.load(results / "route_to_chaos" / "summary.nc")
@@ -102,7 +103,7 @@ def test_the_values_are_the_papers(results):
 
 def test_every_dataset_describes_itself(results):
     files = list(results.glob("*/*.nc"))
-    assert len(files) == 19
+    assert len(files) == 20
     for file in files:
         with xr.open_dataset(file) as dataset:
             assert (dataset.format_version, dataset.chaosep_version, dataset.attrs["seed"]) == (

@@ -3,6 +3,8 @@
 WHITEN = Stage("whiten")
 PCA = Stage("pca")
 ICA = Stage("ica")
+STABILITY = Stage("stability")
+CONTROLS = Stage("controls")
 MEASURE = Stage("measure")
 
 
@@ -64,6 +66,46 @@ rule ica:
         runtime=ICA.runtime,
     script:
         "../../scripts/ica.py"
+
+
+rule stability:
+    """Check how well the components are found again."""
+    input:
+        STABILITY.inputs,
+    output:
+        STABILITY.output,
+    log:
+        STABILITY.log,
+    benchmark:
+        STABILITY.benchmark
+    conda:
+        ENVIRONMENT
+    threads: STABILITY.threads
+    resources:
+        mem_mb=STABILITY.memory,
+        runtime=STABILITY.runtime,
+    script:
+        "../../scripts/stability.py"
+
+
+rule controls:
+    """Put an CONTROLS beside its controls."""
+    input:
+        CONTROLS.inputs,
+    output:
+        CONTROLS.output,
+    log:
+        CONTROLS.log,
+    benchmark:
+        CONTROLS.benchmark
+    conda:
+        ENVIRONMENT
+    threads: CONTROLS.threads
+    resources:
+        mem_mb=CONTROLS.memory,
+        runtime=CONTROLS.runtime,
+    script:
+        "../../scripts/controls.py"
 
 
 rule measure:

@@ -100,6 +100,27 @@ rule plot:
         "../../scripts/plot.py"
 
 
+rule judge:
+    """Judge the experiment's own claims."""
+    input:
+        summary=OUT / "{experiment}" / "summary.nc",
+        code=script_files("judge"),
+    output:
+        report(OUT / "{experiment}" / "claims.csv", category="{experiment}"),
+    log:
+        OUT / "logs" / "judge" / "{experiment}.log",
+    benchmark:
+        OUT / "benchmarks" / "judge" / "{experiment}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=experiment_memory,
+        runtime=experiment_runtime,
+    script:
+        "../../scripts/judge.py"
+
+
 rule verdict:
     input:
         ancient(lambda wildcards: study.targets()),

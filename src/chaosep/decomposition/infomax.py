@@ -16,13 +16,6 @@ from chaosep.labelled import Array
 _BLOCK_VALUES = 2**16  # sources and their tanh stay in the second-level cache
 _FACTORS = 64  # a product of this many numbers below 2 fits single precision
 
-# log ∫ exp(−y²/2)·cosh(y)^−k dy. Without it a change of k would look like a better optimum.
-_GRID = np.linspace(-12, 12, 241)
-_LOG_NORM = {
-    k: math.log(np.trapezoid(np.exp(-(_GRID**2) / 2) * np.cosh(_GRID) ** -k, _GRID))
-    for k in (1, -1)
-}
-
 
 @dataclass
 class Point:
@@ -31,14 +24,15 @@ class Point:
     unmixing: Array
     covariance: Array  # E[y yᵀ]
     tanh_moments: Array  # E[tanh(y) yᵀ]
-    tanh_power: Array  # E[tanh²(y)]
+    tanh_slope: Array  # E[tanh′(y)]
     log_cosh: Array  # E[log cosh(y)]
+    curvature: Array | None = None  # E[φ′(yᵢ)·yⱼ²], the Hessian's part for independent sources
 
     @cached_property
     def signs(self) -> Array:
         """k: 1 for sources with heavier tails than a Gaussian, −1 for lighter."""
-        balance = (1 - self.tanh_power) * self.covariance.diagonal() - self.tanh_moments.diagonal()
-        return np.where(balance < 0, -1.0, 1.0)
+        balance = self.tanh_slope * self.covariance.diagonal() - self.tanh_moments.diagonal()
+        return np.where(balance.real < 0, -1.0, 1.0)
 
     @cached_property
     def gradient(self) -> Array:
@@ -53,18 +47,25 @@ class Point:
         return self.covariance + signs[:, None] * self.tanh_moments - np.eye(len(signs))
 
     def loss_with(self, signs: Array) -> float:
-        """The negative log-likelihood of one white sample."""
-        norms = np.where(signs > 0, _LOG_NORM[1], _LOG_NORM[-1]).sum()
-        volume = np.linalg.slogdet(self.unmixing)[1]
-        return float(self.covariance.trace() / 2 + signs @ self.log_cosh + norms - volume)
+        """The negative log-likelihood, up to a constant that depends on the signs.
+
+        So losses may be compared only for the same signs.
+        """
+        return self._loss_without_tails + float(signs @ self.log_cosh)
+
+    @cached_property
+    def _loss_without_tails(self) -> float:
+        return float(self.covariance.trace().real / 2 - np.linalg.slogdet(self.unmixing)[1])
 
 
 class Objective:
     """Evaluates white data, (time, component), in single precision until told otherwise."""
 
+    _single: type = np.float32
+
     def __init__(self, white: Array) -> None:
         self._white = white
-        self._data = white.astype(np.float32)
+        self._data: Array = white.astype(self._single)
         self._rows = max(_BLOCK_VALUES // white.shape[1], 256)
 
     @property
@@ -74,48 +75,64 @@ class Objective:
     def make_exact(self) -> None:
         self._data = self._white
 
-    def at(self, unmixing: Array) -> Point:
-        size = len(unmixing)
-        moments, power, log_cosh = np.zeros((size, size)), np.zeros(size), np.zeros(size)
-        for sources, tanh in self._blocks(unmixing):
+    def adapt(self, unmixing: Array) -> bool:
+        """Refit what the densities hold fixed during a descent. Real ones hold nothing fixed."""
+        return False
+
+    def at(self, unmixing: Array, curved: bool = False) -> Point:
+        """The point, with its curvature if `curved`, which costs half as much again."""
+        size, count = len(unmixing), len(self._data)
+        moments, crossed = np.zeros((2, size, size))
+        power, log_cosh = np.zeros((2, size))
+        space = np.empty((self._rows, size), self._data.dtype)
+        for sources in self._blocks(unmixing):
+            tanh = np.tanh(sources, out=space[: len(sources)])
             moments += tanh.T @ sources
             _add_sums(sources, tanh, power, log_cosh)
-        count = len(self._data)
-        return Point(
-            unmixing, unmixing @ unmixing.T, moments / count, power / count, log_cosh / count
-        )
+            if curved:
+                crossed += np.square(tanh, out=tanh).T @ np.square(sources, out=sources)
+        covariance = unmixing @ unmixing.T
+        point = Point(unmixing, covariance, moments / count, 1 - power / count, log_cosh / count)
+        if curved:
+            variances = covariance.diagonal()
+            point.curvature = variances + point.signs[:, None] * (variances - crossed / count)
+        return point
 
-    def curvature(self, point: Point) -> Array:
-        """E[φ′(yᵢ)·yⱼ²], the part of the Hessian that survives for independent sources."""
-        moments = np.zeros_like(point.covariance)
-        for sources, tanh in self._blocks(point.unmixing):
-            moments += np.square(tanh, out=tanh).T @ np.square(sources, out=sources)
-        variances = point.covariance.diagonal()
-        return variances + point.signs[:, None] * (variances - moments / len(self._data))
-
-    def _blocks(self, unmixing: Array) -> Iterator[tuple[Array, Array]]:
+    def _blocks(self, unmixing: Array) -> Iterator[Array]:
         transposed = np.ascontiguousarray(unmixing.T, self._data.dtype)
-        buffers = np.empty((2, self._rows, len(unmixing)), self._data.dtype)
+        space = np.empty((self._rows, len(unmixing)), self._data.dtype)
         for first in range(0, len(self._data), self._rows):
             block = self._data[first : first + self._rows]
-            sources = np.matmul(block, transposed, out=buffers[0, : len(block)])
-            yield sources, np.tanh(sources, out=buffers[1, : len(block)])
+            yield np.matmul(block, transposed, out=space[: len(block)])
 
 
 @numba.njit(cache=True, nogil=True, fastmath={"contract"})
 def _add_sums(sources: Array, tanh: Array, power: Array, log_cosh: Array) -> None:
-    """Uses log cosh y = |y| − log(1 + |tanh y|), and one logarithm for a product of many terms."""
-    count, size = sources.shape
+    """Uses log cosh y = |y| − log(1 + |tanh y|), and one logarithm for a product of many terms.
+
+    Rows are taken several at a time, so that a few components still fill the vector registers.
+    """
+    size = sources.shape[1]
+    width = size * max(256 // size, 1)
+    values, tanhs = sources.reshape(-1), tanh.reshape(-1)
     one = sources.dtype.type(1)
-    squares, sizes, product = np.empty((3, size), sources.dtype)
-    for first in range(0, count, _FACTORS):
+    squares, sizes, product = np.empty((3, width), sources.dtype)
+    logs = np.ones(width)
+    for first in range(0, len(values), _FACTORS * width):
         squares[:], sizes[:], product[:] = 0, 0, 1
-        for row in range(first, min(first + _FACTORS, count)):
-            y, t = sources[row], tanh[row]
-            for i in range(size):
+        for start in range(first, min(first + _FACTORS * width, len(values)), width):
+            y, t = values[start : start + width], tanhs[start : start + width]
+            for i in range(len(y)):
                 squares[i] += t[i] * t[i]
                 sizes[i] += abs(y[i])
                 product[i] *= one + abs(t[i])
-        for i in range(size):
-            power[i] += squares[i]
-            log_cosh[i] += sizes[i] - math.log(np.float64(product[i]))
+        for row in range(0, width, size):
+            for i in range(size):
+                power[i] += squares[row + i]
+                log_cosh[i] += sizes[row + i]
+                logs[row + i] *= product[row + i]
+                if logs[row + i] > 1e250:
+                    log_cosh[i] -= math.log(logs[row + i])
+                    logs[row + i] = 1
+    for i in range(width):
+        log_cosh[i % size] -= math.log(logs[i])

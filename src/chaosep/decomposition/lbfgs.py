@@ -13,7 +13,7 @@ from chaosep.labelled import Array
 
 _MEMORY = 10
 _SMALLEST_CURVATURE = 0.01
-_STEPS_PER_CURVATURE = 6
+_CURVATURE_RANGE = 0.15  # how far W may move before its curvature is computed again
 _HALVINGS = 12
 
 History = deque[tuple[Array, Array, float]]
@@ -22,34 +22,41 @@ History = deque[tuple[Array, Array, float]]
 def descend(objective: Objective, point: Point) -> Iterator[Point]:
     """Yield the point after each step, until no step lowers the loss."""
     history: History = deque(maxlen=_MEMORY)
-    age = _STEPS_PER_CURVATURE
+    curvature, moved = None, 0.0
     while True:
-        if age >= _STEPS_PER_CURVATURE:
-            curvature, age = _regularised(objective.curvature(point)), 0
-        found = _line_search(objective, point, _direction(point.gradient, history, curvature))
+        if point.curvature is None and curvature is None:
+            point = objective.at(point.unmixing, curved=True)
+        if point.curvature is not None:
+            curvature, moved = _regularised(point.curvature), 0.0
+        assert curvature is not None
+        direction = _direction(point.gradient, history, curvature)
+        moved += float(np.abs(direction).max())
+        found = _line_search(objective, point, direction, curved=moved > _CURVATURE_RANGE)
         if found is None:
-            if not history and age == 0:
+            if not history and point.curvature is not None:
                 return
             history.clear()
-            age = _STEPS_PER_CURVATURE
+            curvature = None
             continue
 
         step, following = found
         change = following.gradient_with(point.signs) - point.gradient
-        if (agreement := float(np.vdot(step, change))) > 0:
+        if (agreement := _inner(step, change)) > 0:
             history.append((step, change, 1 / agreement))
-        # Far from the optimum, the curvature soon goes out of date.
-        age += _STEPS_PER_CURVATURE if np.abs(step).max() > 0.2 else 1
         if (following.signs != point.signs).any():
             history.clear()
-            age = _STEPS_PER_CURVATURE
+            curvature = None
         point = following
         yield point
 
 
+def _inner(first: Array, second: Array) -> float:
+    return float(np.vdot(first, second).real)
+
+
 def _regularised(curvature: Array) -> Array:
     """Make each block [[hᵢⱼ, 1], [1, hⱼᵢ]] positive definite."""
-    smallest = (curvature + curvature.T - np.hypot(curvature - curvature.T, 2)) / 2
+    smallest = (curvature + curvature.T - np.sqrt((curvature - curvature.T) ** 2 + 4)) / 2
     return curvature + np.maximum(_SMALLEST_CURVATURE - smallest, 0)
 
 
@@ -57,23 +64,27 @@ def _direction(gradient: Array, history: History, curvature: Array) -> Array:
     """The two-loop recursion, with the inverse of the blocks as its first guess."""
     rest, shares = gradient.copy(), []
     for step, change, scale in reversed(history):
-        shares.append(scale * np.vdot(step, rest))
+        shares.append(scale * _inner(step, rest))
         rest -= shares[-1] * change
-    direction = (curvature.T * rest - rest.T) / (curvature * curvature.T - 1)
+    direction = (curvature.T * rest - rest.conj().T) / (curvature * curvature.T - 1)
     for (step, change, scale), share in zip(history, reversed(shares), strict=True):
-        direction += (share - scale * np.vdot(change, direction)) * step
+        direction += (share - scale * _inner(change, direction)) * step
     return -direction
 
 
-def _line_search(objective: Objective, point: Point, step: Array) -> tuple[Array, Point] | None:
+def _line_search(
+    objective: Objective, point: Point, step: Array, curved: bool
+) -> tuple[Array, Point] | None:
     loss = point.loss_with(point.signs)
     noise = len(step) * (1e-14 if objective.exact else 1e-7)
+    # A step that changes W beyond recognition never succeeds, so it is not tried.
+    step = step / max(np.abs(step).max(), 1)
     for _ in range(_HALVINGS):
-        trial = objective.at(point.unmixing + step @ point.unmixing)
+        trial = objective.at(point.unmixing + step @ point.unmixing, curved)
         change = trial.loss_with(point.signs) - loss
         if abs(change) < noise:
             # The loss is too coarse here; the mean slope along the step still shows its change.
-            change = float(np.vdot(step, point.gradient + trial.gradient_with(point.signs))) / 2
+            change = _inner(step, point.gradient + trial.gradient_with(point.signs)) / 2
         if change < 0:
             return step, trial
         step = step / 2

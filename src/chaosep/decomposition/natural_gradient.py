@@ -18,13 +18,13 @@ def descend(objective: Objective, point: Point, learning_rate: float | None) -> 
         # Left to us, a step changes W by at most a half, so that W cannot turn singular.
         rate = learning_rate or min(safe_rate, 0.5 / _norm_bound(point))
         unmixing = point.unmixing - rate * point.gradient @ point.unmixing
-        if learning_rate and not np.square(unmixing).sum() < _LARGEST_VARIANCE:
+        if learning_rate and not np.vdot(unmixing, unmixing).real < _LARGEST_VARIANCE:
             raise DivergenceError(
                 f"the natural gradient diverged at learning_rate={learning_rate}; "
                 "lower it or leave it out"
             )
         previous, point = point, objective.at(unmixing)
-        overshot = np.vdot(point.gradient, previous.gradient) < 0
+        overshot = np.vdot(point.gradient, previous.gradient).real < 0
         safe_rate = 0.8 * safe_rate if overshot else min(1.02 * safe_rate, _USUAL_RATE)
         yield point
 

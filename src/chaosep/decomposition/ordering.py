@@ -14,7 +14,7 @@ FEWEST_CELLS = 16  # fewer are separate channels rather than a space
 
 def extent(vectors: Array) -> Array:
     """The share of the cells that each row occupies (its participation ratio)."""
-    power = vectors**2
+    power = np.abs(vectors) ** 2
     return power.sum(axis=1) ** 2 / (power**2).sum(axis=1) / vectors.shape[1]
 
 
@@ -47,7 +47,7 @@ def locate(basis: Array) -> tuple[Array, Array, Array]:
     vectors = flat[:, ~np.isnan(flat[0])]
     is_space = vectors.shape[1] >= FEWEST_CELLS
     signs = peak_signs(vectors)
-    if is_space and basis.ndim == 2:
+    if is_space and basis.ndim == 2 and not np.iscomplexobj(basis):
         gaps = Gaps.of(vectors)
         sharp = gaps.share >= GAP_SHARE
         if np.mean(sharp & gaps.reverses) > 0.5:
@@ -55,9 +55,12 @@ def locate(basis: Array) -> tuple[Array, Array, Array]:
     return is_space & (extent(vectors) <= HUMP_EXTENT), np.abs(vectors).argmax(axis=1), signs
 
 
-def order_and_signs(basis: Array, source_variances: Array) -> tuple[Array, Array]:
+def order_and_signs(
+    basis: Array, source_variances: Array, weights: Array | None
+) -> tuple[Array, Array]:
     """If most vectors are localised, those come first, by position. The rest go by variance."""
     localised, cell, signs = locate(basis)
-    variances = source_variances * np.nansum(basis.reshape(len(basis), -1) ** 2, axis=1)
+    vectors = basis[:, ~np.isnan(basis[0])] * (1 if weights is None else weights)
+    variances = source_variances * np.sum(np.abs(vectors) ** 2, axis=1)
     place = np.where(localised & (localised.mean() > 0.5), cell, np.inf)
     return np.lexsort([-variances, place]), signs

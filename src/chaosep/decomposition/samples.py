@@ -1,20 +1,25 @@
 """A field as a centred matrix, and the way back to a labelled decomposition."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
+from chaosep.decomposition import background
+from chaosep.decomposition.options import FieldOptions
 from chaosep.errors import InputError
 from chaosep.labelled import Array, Data, coords_along, described, require_finite, time_first
 
+_AS_IT_IS = FieldOptions(area_weights=False)
+
 
 class Samples:
-    """`centred` is (time, cell), without the cells that are missing at all times."""
+    """`centred` is (time, cell), without the background and the cells that are always missing."""
 
-    def __init__(self, data: Data) -> None:
-        field = time_first(data)
+    def __init__(self, data: Data, options: FieldOptions = _AS_IT_IS) -> None:
+        field = time_first(data, allow_complex=True)
         if "component" in field.dims[1:]:
             field = field.rename(component="channel")
         if field.ndim < 2:
@@ -30,14 +35,57 @@ class Samples:
         require_finite(field, exempt=~self.present)
 
         matrix = values.reshape(len(field), -1) if self.present.all() else values[:, self.present]
-        self.field = field
-        self.mean: Array = matrix.mean(axis=0, dtype=float)
+        self.field, self.time = field, field[field.dims[0]]
+        self.precision = float(np.finfo(values.dtype if values.dtype.kind in "fc" else float).eps)
+        self.mean: Array = matrix.mean(axis=0, dtype=np.result_type(matrix, float))
         self.centred: Array = np.subtract(matrix, self.mean, order="C")
-        self.precision = float(np.finfo(values.dtype if values.dtype.kind == "f" else float).eps)
+        self.weights = self._area_weights() if options.area_weights else None
+        self.size = np.abs(self.mean)  # of what was taken off, which sets the rounding error
+        self._background: dict[str, xr.Variable] = {}
+        if options.anomalies or options.detrend:
+            self._remove_background(options)
+
+    @functools.cached_property
+    def variances(self) -> Array:
+        parts = (
+            (self.centred.real, self.centred.imag)
+            if np.iscomplexobj(self.centred)
+            else (self.centred,)
+        )
+        return np.sum([np.einsum("tc,tc->c", part, part) for part in parts], 0) / len(self.centred)
+
+    def _area_weights(self) -> Array | None:
+        """√cos(latitude), so that each cell's variance counts by its area."""
+        grid = self.field[0]
+        for name, coordinate in grid.coords.items():
+            labels = {
+                str(name).lower(),
+                *(str(coordinate.attrs.get(key)) for key in ("standard_name", "units")),
+            }
+            if coordinate.ndim and labels & {"lat", "latitude", "degrees_north"}:
+                latitudes = coordinate.variable.set_dims(dict(grid.sizes)).values[self.present]
+                return np.sqrt(np.maximum(np.cos(np.radians(latitudes.astype(float))), 1e-6))
+        return None
+
+    def _remove_background(self, options: FieldOptions) -> None:
+        step = background.sampling_step(self.time)
+        terms = background.terms(self.time, options.anomalies, options.detrend, step)
+        offsets = terms.mean(axis=0)
+        patterns, _, rank, _ = np.linalg.lstsq(terms - offsets, self.centred, 1e-9)
+        if len(terms) < 2 * (rank + 1):
+            raise InputError(f"{len(terms)} samples are too few for anomalies; cover two cycles")
+        self.size = np.hypot(np.abs(self.mean), self.centred.std(axis=0))
+        self.centred -= (terms - offsets) @ patterns
+        dims = ["term", *self.field.dims[1:]]
+        self._background = {
+            "background": described(dims, self.on_grid(patterns), "seasonal and trend patterns"),
+            "term_mean": described("term", offsets, "mean of each pattern's function of time"),
+            "sampling_step": described((), step, "sampling step, in years for dates"),
+        }
 
     def on_grid(self, vectors: Array) -> Array:
         """Put vectors over the cells (last axis) back on the input's grid, with NaN in the mask."""
-        grid = np.full(vectors.shape[:-1] + self.present.shape, np.nan)
+        grid = np.full(vectors.shape[:-1] + self.present.shape, np.nan, vectors.dtype)
         grid[..., self.present] = vectors
         return grid
 
@@ -53,6 +101,7 @@ class Samples:
             "basis": described(vectors, self.on_grid(basis), "basis vectors"),
             "unmixing": described(vectors, self.on_grid(unmixing), "unmixing vectors"),
             "mean": described(space, self.on_grid(self.mean), "time mean"),
+            **self._background,
         }
         coords = {name: coord for name, coord in coords.items() if name not in variables}
         return xr.Dataset(variables, coords | {"component": numbers}, attrs)

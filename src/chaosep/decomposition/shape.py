@@ -37,12 +37,13 @@ def has_profile(decomposition: xr.Dataset) -> bool:
 
 
 def basis_shape(decomposition: xr.Dataset) -> xr.Dataset:
-    """Describe each basis vector as a hump, as a gap and as a sinusoid."""
+    """Describe each basis vector as a hump, as a gap and as a sinusoid; a complex one by its size."""
     if not has_profile(decomposition):
         raise InputError(
             f"shapes need one space dimension with at least {FEWEST_CELLS} cells and no mask"
         )
     basis = decomposition["basis"].transpose("component", ...)
+    basis = abs(basis) if np.iscomplexobj(basis) else basis
     vectors, x = basis.values, positions(basis, basis.dims[1])
     height, rate, centre, r_squared = np.transpose([fit_sech(x, vector) for vector in vectors])
     gaps = Gaps.of(vectors)

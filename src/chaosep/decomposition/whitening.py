@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
-from chaosep.decomposition.options import PcaOptions
+from chaosep.decomposition.options import FieldOptions, PcaOptions
 from chaosep.decomposition.samples import Samples
 from chaosep.errors import InputError
 from chaosep.labelled import Array, Data, described
@@ -24,15 +24,21 @@ class Whitening:
     basis: Array
 
     def rotated(self, rotation: Array) -> "Whitening":
-        return Whitening(rotation @ self.unmixing, rotation @ self.basis)
+        return Whitening(rotation @ self.unmixing, rotation.conj() @ self.basis)
 
-    def principal(self, components: int | None = None) -> "Whitening":
+    def principal(self, components: int | None = None, weights: Array | None = None) -> "Whitening":
         """Turned to the principal axes, largest variance first, with each peak positive."""
         rank = len(self.basis)
         if components is not None and components > rank:
             raise InputError(f"components={components} exceeds the rank of the data, {rank}")
-        turn, _, axes = np.linalg.svd(self.basis, full_matrices=False)
-        return self.rotated((turn * peak_signs(axes)).T[:components])
+        weights = np.ones(1) if weights is None else weights
+        turn, sizes, axes = np.linalg.svd(self.basis * weights, full_matrices=False)
+        turned = self.rotated((turn * peak_signs(axes)).T[:components])
+        if self.is_square or sizes[-1] < 1e-4 * sizes[0]:
+            return turned
+        # Many unmixings fit these samples. For new ones, the orthogonal projection is the right one.
+        projection = turned.basis.conj() * weights**2 / sizes[:components, None] ** 2
+        return Whitening(projection, turned.basis)
 
     def symmetric(self) -> "Whitening":
         """Turned as close to the cells as can be (ZCA). It needs one component for each cell."""
@@ -45,10 +51,11 @@ class Whitening:
 
 
 def peak_signs(vectors: Array) -> Array:
-    """The sign of each row's largest entry; of near ties the first, so rounding cannot flip it."""
+    """The sign or phase of each row's peak; of near ties the first, so rounding cannot flip it."""
     size = np.abs(vectors)
     peak = (size >= (1 - 1e-4) * size.max(axis=1, keepdims=True)).argmax(axis=1)
-    return np.where(vectors[np.arange(len(vectors)), peak] < 0, -1, 1)
+    signs = np.sign(vectors[np.arange(len(vectors)), peak])
+    return signs if np.iscomplexobj(signs) else signs.astype(int)
 
 
 def whitening(samples: Samples) -> Whitening:
@@ -63,64 +70,77 @@ def whitening(samples: Samples) -> Whitening:
             f"{count:,} samples of {cells:,} cells: the smaller may be at most {_LARGEST_GRAM:,}; "
             "thin the field in time or space"
         )
-    spread = np.sqrt(np.einsum("tc,tc->c", centred, centred) / count)
-    rounding = samples.precision * np.hypot(samples.mean, spread)
-    varies = (spread > rounding) & (centred != centred[0]).any(axis=0)
+    spread = np.sqrt(samples.variances)
+    rounding = samples.precision * np.hypot(samples.size, spread)
+    varies = spread > np.maximum(
+        rounding, np.sqrt(count) * _EPS * samples.size + np.abs(centred.mean(axis=0)) * 2
+    )
     if not varies.any():
         raise InputError("the data is constant in time, so there is nothing to decompose")
     weight = np.divide(1, spread, out=np.zeros(cells), where=varies)
 
     # The Gram matrix of the shorter side has the same eigenvalues as the correlation matrix.
     if cells <= count:
-        variances, axes = np.linalg.eigh(centred.T @ centred / count * np.outer(weight, weight))
+        variances, axes = np.linalg.eigh(_gram(centred) / count * np.outer(weight, weight))
     else:
         scaled = centred * weight
-        variances, series = np.linalg.eigh(scaled @ scaled.T / count)
-        axes = scaled.T @ series
+        variances, series = np.linalg.eigh(_gram(scaled.T).conj() / count)
+        axes = scaled.conj().T @ series
         axes /= np.maximum(np.linalg.norm(axes, axis=0), _EPS)
-    floor = ((axes * (rounding * weight)[:, None]) ** 2).sum(axis=0) * max(1, cells / count)
+    floor = (np.abs(axes * (rounding * weight)[:, None]) ** 2).sum(axis=0) * max(1, cells / count)
     kept = variances > np.maximum(4 * floor, 16 * _EPS * variances[-1])
     kept[-1] = True
     axes, deviations = axes[:, kept], np.sqrt(variances[kept])
 
-    result = Whitening((axes / deviations).T * weight, (axes * deviations).T * spread)
-    if deviations[0] < 1e-3 * deviations[-1]:
+    result = Whitening((axes / deviations).T * weight, (axes * deviations).conj().T * spread)
+    if deviations[0] < 1e-4 * deviations[-1]:
         result = _polished(result, centred)
-    return result.rotated(axes) if result.is_square else result
+    return result.rotated(axes.conj()) if result.is_square else result
+
+
+def _gram(matrix: Array) -> Array:
+    """A real matrix is used as it is, so that BLAS computes only half of the product."""
+    return (matrix.conj() if np.iscomplexobj(matrix) else matrix).T @ matrix
 
 
 def _polished(rough: Whitening, centred: Array) -> Whitening:
     """Whiten once more: the first pass squared the condition number, and lost digits by it."""
     sources = centred @ rough.unmixing.T
-    variances, axes = np.linalg.eigh(sources.T @ sources / len(sources))
+    variances, axes = np.linalg.eigh(_gram(sources) / len(sources))
     real = variances > 0.1  # the rest was rounding error in the Gram matrix
     correction = (axes[:, real] / np.sqrt(variances[real])).T
     if real.all():
-        correction = axes @ correction
-    return Whitening(correction @ rough.unmixing, correction @ (sources.T @ centred) / len(sources))
+        correction = axes.conj() @ correction
+    basis = correction.conj() @ (sources.conj().T @ centred) / len(sources)
+    return Whitening(correction @ rough.unmixing, basis)
 
 
-def whiten(data: Data) -> xr.Dataset:
+@takes(FieldOptions)
+def whiten(data: Data, options: FieldOptions) -> xr.Dataset:
     """Whiten symmetrically (ZCA), so that each source stays as close to its cell as it can.
 
     Data without full rank is whitened along its principal axes instead.
     Returns `sources`, `basis`, `unmixing` and `mean`.
     """
-    samples = Samples(data)
+    samples = Samples(data, options)
     white = whitening(samples)
-    white = white.symmetric() if white.is_square else white.principal()
-    return samples.decomposition(white.unmixing, white.basis, provenance("whiten", {}))
+    white = white.symmetric() if white.is_square else white.principal(None, samples.weights)
+    return samples.decomposition(
+        white.unmixing, white.basis, provenance("whiten", options.model_dump())
+    )
 
 
 @takes(PcaOptions)
 def pca(data: Data, options: PcaOptions) -> xr.Dataset:
-    """Principal components: orthonormal basis vectors, largest variance first.
+    """Principal components, largest variance first, orthonormal under any area weights.
 
     Returns `sources`, `basis`, `unmixing`, `mean` and `variance`.
     """
-    samples = Samples(data)
-    scaled = whitening(samples).principal(options.components).basis
-    deviations = np.linalg.norm(scaled, axis=1)
-    axes = scaled / deviations[:, None]
-    result = samples.decomposition(axes, axes, provenance("pca", {"components": len(axes)}))
-    return result.assign(variance=described("component", deviations**2, "variance of the source"))
+    samples = Samples(data, options)
+    white = whitening(samples).principal(options.components, samples.weights)
+    weights = 1 if samples.weights is None else samples.weights
+    deviations = np.linalg.norm(white.basis * weights, axis=1, keepdims=True)
+    axes = white.basis / deviations
+    attrs = provenance("pca", options.model_dump() | {"components": len(axes)})
+    result = samples.decomposition(axes.conj() * weights**2, axes, attrs)
+    return result.assign(variance=described("component", deviations[:, 0] ** 2, "source variance"))

@@ -57,7 +57,9 @@ def evaluate(
             variables["sir"] = described((), found, "SIR of the output (dB)")
             variables["best_sir"] = described((), best, "SIR of the best linear output (dB)")
             variables["shortfall"] = described(
-                (), best - found, "shortfall from the best linear output (dB)"
+                (),
+                best - found if best < _CEILING_DB - 1 else np.nan,
+                "shortfall from the best linear output (dB)",
             )
     if angles is not None:
         variables |= {name: angles[name].variable for name in ("score", "best_angle")}

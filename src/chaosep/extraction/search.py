@@ -12,7 +12,7 @@ from chaosep.errors import InputError
 from chaosep.extraction.options import ExtractOptions, Score, ScoreOptions
 from chaosep.extraction.scores import SCORES, scores
 from chaosep.extraction.starts import starting_directions
-from chaosep.labelled import Array, Data, described
+from chaosep.labelled import Array, Data, described, time_first
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.recurrence.plot import SECONDS_PER_PAIR
@@ -79,7 +79,7 @@ def score_angles(mixtures: Data, options: ScoreOptions) -> xr.Dataset:
 
     `best_angle(score)` is NaN where a score is the same at every angle.
     """
-    samples = Samples(mixtures)
+    samples = Samples(time_first(mixtures))
     if samples.centred.shape[1] != 2:
         raise InputError(f"angles need two channels, not {samples.centred.shape[1]}; use extract")
     frame = search_frame(samples, options)

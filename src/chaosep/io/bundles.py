@@ -113,6 +113,6 @@ class Bundle:
     def _group(self, number: int) -> xr.Dataset:
         if number not in self._groups:
             self._groups[number] = xr.load_dataset(
-                self._path, engine="netcdf4", group=f"group_{number}"
+                self._path, engine="netcdf4", group=f"group_{number}", auto_complex=True
             )
         return self._groups[number]

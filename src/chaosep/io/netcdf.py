@@ -26,7 +26,7 @@ def save(result: xr.Dataset | xr.DataArray | xr.DataTree, path: PathLike) -> Non
         )
         encoding = _text_encoding(result)
     with atomic(path) as scratch:
-        result.to_netcdf(scratch, engine="netcdf4", encoding=encoding)
+        result.to_netcdf(scratch, engine="netcdf4", encoding=encoding, auto_complex=True)
 
 
 def _text_encoding(dataset: xr.Dataset) -> dict[Any, Any]:
@@ -61,7 +61,7 @@ def open_lazily(path: PathLike) -> xr.Dataset:
     if not Path(path).is_file():
         raise InputError(f"there is no file '{path}'")
     try:
-        dataset = xr.open_dataset(path, engine="netcdf4", decode_coords="all")
+        dataset = xr.open_dataset(path, engine="netcdf4", decode_coords="all", auto_complex=True)
     except (OSError, ValueError) as error:
         raise InputError(f"'{path}' cannot be read as netCDF: {error}") from None
     if "chaosep_version" in dataset.attrs and dataset.attrs["format_version"] > FORMAT_VERSION:

@@ -5,7 +5,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from chaosep.labelled import positions
+from chaosep.labelled import is_dated, positions
 from chaosep.plots.style import PAGE, panels, plain, styled
 
 _MOST_SAMPLES = 3000
@@ -27,25 +27,36 @@ def extraction(result: xr.Dataset, most: int = 4) -> Figure:
 
 def _components(result: xr.Dataset) -> Figure:
     count = result.sizes["component"]
-    figure, axes = panels(count, 2, PAGE, 1.35 * count + 0.4, width_ratios=[2, 3])
+    is_complex = np.iscomplexobj(result["basis"])
+    widths = [2, 2, 3] if is_complex else [2, 3]
+    figure, axes = panels(count, len(widths), PAGE, 1.35 * count + 0.4, width_ratios=widths)
     time = result["sources"].dims[0]
     for k in range(count):
-        one, left, right = result.isel(component=k), axes[2 * k], axes[2 * k + 1]
-        _vector(figure, left, one["basis"])
-        source = one["sources"][:_MOST_SAMPLES]
+        one = result.isel(component=k)
+        *left, right = axes[len(widths) * k : len(widths) * (k + 1)]
+        basis, source = one["basis"], one["sources"][:_MOST_SAMPLES]
+        name = f"source {one['component'].item()}"
+        if is_complex:
+            size, source, name = abs(basis), abs(source), f"|{name}|"
+            # Where a vector has died away, its phase is noise.
+            phase = basis.copy(data=np.angle(basis) / np.pi).where(size > 0.1 * size.max())
+            _vector(figure, left[0], size, "amplitude")
+            _vector(figure, left[1], phase, "phase / π", ".")
+        else:
+            _vector(figure, left[0], basis, "basis")
         right.plot(positions(source, time), source, linewidth=0.5)
-        right.set(ylabel=f"source {one['component'].item()}", xlabel=time_label(source), xmargin=0)
+        right.set(ylabel=name, xlabel=time_label(source), xmargin=0)
     return figure
 
 
 def time_label(series: xr.DataArray) -> str:
     """The name of the first dimension, with the unit in which `positions` gives it."""
     dim = series.dims[0]
-    is_date = series[dim].dtype.kind in "mM" or hasattr(series[dim].values[0], "calendar")
+    is_date = series[dim].dtype.kind == "m" or is_dated(series[dim])
     return f"{plain(dim)} (days)" if is_date else plain(dim)
 
 
-def _vector(figure: Figure, ax: Axes, basis: xr.DataArray) -> None:
+def _vector(figure: Figure, ax: Axes, basis: xr.DataArray, label: str, style: str = "-") -> None:
     basis = basis.isel({dim: basis.sizes[dim] // 2 for dim in basis.dims[:-2]})
     x = positions(basis, basis.dims[-1])
     ax.set_xlabel(plain(basis.dims[-1]))
@@ -54,12 +65,12 @@ def _vector(figure: Figure, ax: Axes, basis: xr.DataArray) -> None:
         y = positions(basis, basis.dims[0])
         mesh = ax.pcolormesh(x, y, basis, cmap="RdBu_r", vmin=-reach, vmax=reach, rasterized=True)
         ax.set(ylabel=plain(basis.dims[0]), facecolor="0.7")
-        figure.colorbar(mesh, ax=ax, label="basis", pad=0.02)
+        figure.colorbar(mesh, ax=ax, label=label, pad=0.02)
     elif len(x) < 16:
         ax.bar(
             range(len(x)), basis, tick_label=[plain(name) for name in basis[basis.dims[0]].values]
         )
-        ax.set_ylabel("basis")
+        ax.set_ylabel(label)
     else:
-        ax.plot(x, basis)
-        ax.set(ylabel="basis", xmargin=0)
+        ax.plot(x, basis, style)
+        ax.set(ylabel=label, xlim=(x.min(), x.max()))

@@ -9,10 +9,13 @@ import numpy as np
 import xarray as xr
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from chaosep.errors import InputError
 from chaosep.labelled import Array, positions
+from chaosep.parameters import suggestion
 from chaosep.plots.style import COLOURS, COLUMN, PAGE, panels, plain, styled
 from chaosep.stats.proportions import wilson_interval
 
@@ -46,10 +49,12 @@ def curves(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
     figure, drawn = _grid(summary, variables)
     legend: dict[str, Line2D] = {}
     for ax, values in drawn:
-        x, logarithmic = _axis(ax, "x", summary[along])
+        x, _ = _axis(ax, "x", summary[along])
         order = np.argsort(x)
-        values = _typical(values, set(values.dims) - set(summary["failed"].dims))
-        others = [dim for dim in dims if dim != along]
+        own = [dim for dim in values.dims if dim not in summary["failed"].dims]
+        labelled = [dim for dim in own if values[dim].dtype.kind in "OU"]  # such as the controls
+        values = _typical(values, set(own) - set(labelled))
+        others = [dim for dim in dims if dim != along] + labelled
         picks = list(itertools.product(*(range(summary.sizes[dim]) for dim in others)))
         picks = picks[:: -(-len(picks) // _MOST_LINES)]
         colours = (
@@ -70,8 +75,6 @@ def curves(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
                 shift = 0.5 * (picks.index(pick) - (len(picks) - 1) / 2) / len(picks)
                 ax.vlines(x + shift, low, high, color=colour, alpha=0.4, linewidth=2)
                 (legend[label],) = ax.plot(x + shift, middle, "o", color=colour)
-        if logarithmic:
-            ax.set_xscale("log")
         ax.set_ylabel(_label(values))
     if len(legend) > 1:
         figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=3)
@@ -88,19 +91,16 @@ def maps(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figure:
         grid = _typical(values, set(values.dims) - {across, up}).transpose(up, across).values
         grid = grid[np.ix_(np.argsort(y), np.argsort(x))]
         ax.set_facecolor("0.85")
-        mesh = ax.pcolormesh(_edges(x, log_x), _edges(y, log_y), grid, rasterized=True)
-        if log_x:
-            ax.set_xscale("log")
-        if log_y:
-            ax.set_yscale("log")
+        scale = Normalize(0, 1) if values.name == "success" else None
+        mesh = ax.pcolormesh(_edges(x, log_x), _edges(y, log_y), grid, norm=scale, rasterized=True)
         figure.colorbar(mesh, ax=ax, label=_label(values), pad=0.03)
     return figure
 
 
 @styled
-def values(summary: xr.Dataset) -> Figure:
+def values(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figure:
     """The variables of a summary without a sweep: against a dimension of their own, or as bars."""
-    figure, drawn = _grid(summary, None)
+    figure, drawn = _grid(summary, variables)
     for ax, each in drawn:
         each = each.squeeze(drop=True)
         if each.ndim:
@@ -126,6 +126,11 @@ def _axes(summary: xr.Dataset) -> list[Hashable]:
 def _grid(
     summary: xr.Dataset, names: Sequence[str] | None
 ) -> tuple[Figure, list[tuple[Axes, xr.DataArray]]]:
+    for name in names or ():
+        if name not in summary and not summary["failed"].all():
+            raise InputError(
+                f"plot: the summary has no '{name}'; {suggestion(name, map(str, summary))}"
+            )
     names = names or HEADLINES[summary.attrs["kind"]]
     shown = [summary[name] for name in names if name in summary and summary[name].notnull().any()]
     shown = [part for values in shown for part in _by_score(values)]
@@ -152,7 +157,7 @@ def _is_numeric(coordinate: xr.DataArray) -> bool:
 
 
 def _axis(ax: Axes, which: str, coordinate: xr.DataArray) -> tuple[Array, bool]:
-    """Label an axis. Returns the places of the coordinate's values, and whether they suit a log."""
+    """Set up an axis. Returns the places of the values, and whether it is logarithmic."""
     axis = getattr(ax, f"{which}axis")
     axis.set_label_text(plain(coordinate.attrs.get("long_name", coordinate.name)))
     values = coordinate.values
@@ -167,7 +172,14 @@ def _axis(ax: Axes, which: str, coordinate: xr.DataArray) -> tuple[Array, bool]:
     if len(values) < 3 or ordered[0] <= 0 or ordered[-1] < 10 * ordered[0]:
         return values, False
     steps, ratios = np.diff(ordered), np.diff(np.log(ordered))
-    return values, bool(ratios.std() / ratios.mean() < steps.std() / steps.mean())
+    if ratios.std() / ratios.mean() >= steps.std() / steps.mean():
+        return values, False
+    ax.set(**{f"{which}scale": "log"})
+    if ordered[-1] < 100 * ordered[0]:  # too few powers of ten to read the axis by
+        ticks = ordered[:: -(-len(ordered) // 4)]
+        axis.set_ticks(ticks, [_text(float(tick)) for tick in ticks])
+        axis.set_minor_formatter("")
+    return values, True
 
 
 def _edges(centres: Array, logarithmic: bool) -> Array:

@@ -15,6 +15,8 @@ STAGES = (  # each after those that it reads
     "whiten",
     "pca",
     "ica",
+    "stability",
+    "controls",
     "measure",
     "mix",
     "extract",

@@ -76,6 +76,7 @@ class Outline:
         files = [self.results / "report.html"] if self._contents["papers"] else []
         for name, each in self.experiments.items():
             own = ["summary.nc", *(f"{result}.nc" for result in each["published"])]
+            own += ["claims.csv"] * each["has_claims"]
             own += [f"figures/{figure}" for figure in each["figures"]]
             files += [self.results / name / file for file in own]
         return files

@@ -110,7 +110,7 @@ def _describe(
         "megabytes": (20 * summarised + 4 * largest) / 1e6,
         "seconds": 1e-3 * len(points),
     }
-    name = digest([details, code_digest("summarise"), code_digest("publish")])
+    name = digest([details, code_digest("summarise")])
     write_description(results / "store" / "experiments" / f"{name}.json", header, details)
 
     plotted = [axis for axis in sweep.axes if len(axis) > 1]
@@ -119,7 +119,7 @@ def _describe(
     published = {} if sweep.axes else {name: column[0] for name, column in located.items()}
     return {
         "plan": name,
-        "points": len(points),
+        "has_claims": bool(sweep.points[0].claims),
         "published": published,
         "figures": [f"{figure}.{suffix}" for figure in figures for suffix in FIGURE_FORMATS],
     }

@@ -7,14 +7,14 @@ from typing import Any, ClassVar, Literal, Self, get_args
 from pydantic import Field, SkipValidation, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
-from chaosep.decomposition.options import IcaOptions, PcaOptions
+from chaosep.decomposition.options import IcaOptions, PcaOptions, StabilityOptions
 from chaosep.extraction.options import Baseline, ExtractOptions, ScoreOptions
-from chaosep.parameters import Options, Positive, Seed, suggestion
+from chaosep.parameters import Options, Positive, Real, Seed, suggestion
 from chaosep.recurrence.options import RqaOptions
 from chaosep.stats.options import StatisticsOptions
 from chaosep.study.layout import DEFAULT_RESULTS
 from chaosep.study.sweeps import Range
-from chaosep.systems.base import ComplexField, LowDimensional
+from chaosep.systems.base import ComplexField, GridField, LowDimensional
 from chaosep.systems.catalogue import SYSTEMS, AnySystem
 from chaosep.systems.options import MixOptions, ObserveOptions, SimulateOptions
 
@@ -38,6 +38,26 @@ def of_kind(kinds: Mapping[str, type[Options]], values: Any) -> Any:
 class DataFile(Options):
     path: str = Field(description="A netCDF file, from the working directory or else the study's.")
     variable: str | None = Field(default=None, description="Its variable, if it has several.")
+
+
+class StatedClaim(Options):
+    claim: str = Field(description="The statement, in words.")
+    expected: str | int | float = Field(default="", description="The value to expect.")
+    of: str = Field(description="The summary's variable that measures it.")
+    over: str | None = Field(default=None, description="Divide by this variable.")
+    where: dict[str, Any] = Field(default={}, description="Keep these values of coordinates.")
+    take: Literal["median", "mean", "min", "max"] = Field(
+        default="median", description="How the points are reduced to one number."
+    )
+    against: str | None = Field(default=None, description="Or the log–log slope against this.")
+    low: Real | None = Field(default=None, description="The least value that bears it out.")
+    high: Real | None = Field(default=None, description="The largest.")
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Self:
+        if self.low is None and self.high is None:
+            raise ValueError("give low, high or both")
+        return self
 
 
 class Experiment(SimulateOptions):
@@ -64,6 +84,8 @@ class Experiment(SimulateOptions):
     sweep: dict[str, list[Any] | Range | dict[str, list[Any] | Range]] = Field(
         default={}, description="Dotted keys with their values, or named groups of them."
     )
+    plot: list[str] = Field(default=[], description="The variables to draw, if not the usual ones.")
+    claims: dict[str, StatedClaim] = Field(default={}, description="Claims to judge, by their ids.")
 
     seeded: ClassVar[tuple[str, ...]] = ()
 
@@ -108,7 +130,7 @@ class Experiment(SimulateOptions):
 
     def idle_keys(self) -> set[str]:
         """The keys that have no meaning for this source of data."""
-        if isinstance(self.system, ComplexField):
+        if isinstance(self.system, GridField):
             return {"variable"}
         others = set() if self.system else {*SimulateOptions.model_fields, "variable"} - {"seed"}
         return {"observe", "keep_field", *others}
@@ -123,8 +145,19 @@ class Decomposition(Experiment):
     statistics: StatisticsOptions = Field(
         default=StatisticsOptions(), description="Thresholds and fit ranges."
     )
+    stability: StabilityOptions | None = Field(
+        default=None, description="Also compute `stability`, with these options."
+    )
+    controls: bool = Field(default=False, description="Also compute `controls`.")
+    with_phase: bool = Field(default=False, description="Decompose the complex field W itself.")
 
     seeded = ("ica",)
+
+    @model_validator(mode="after")
+    def _has_a_phase(self) -> Self:
+        if self.with_phase and (self.controls or not isinstance(self.system, ComplexField)):
+            raise ValueError("with_phase needs a Ginzburg–Landau system, and no controls")
+        return self
 
 
 class Extraction(Experiment):
@@ -151,7 +184,7 @@ class Extraction(Experiment):
 
     @model_validator(mode="after")
     def _can_be_mixed(self) -> Self:
-        if isinstance(self.system, ComplexField):
+        if isinstance(self.system, GridField):
             raise ValueError("system: the source of an extraction must be a flow or a map")
         if self.only_angles and not (self.score_angles and self.mixture):
             raise ValueError("only_angles needs score_angles and a mixture")

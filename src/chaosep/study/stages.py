@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from chaosep.decomposition.options import FieldOptions
 from chaosep.errors import InputError
 from chaosep.extraction.options import FEWEST_SAMPLES
 from chaosep.study.fingerprints import code_digest, digest, file_digest
 from chaosep.study.schema import DataFile, Decomposition, Experiment, Extraction, Recurrence
-from chaosep.systems.base import ComplexField, System
+from chaosep.systems.base import GridField, System
 from chaosep.systems.options import SimulateOptions
 
 _SECONDS_PER_CALL = 5e-4
@@ -100,7 +101,7 @@ def _simulation(point: Experiment, system: System, keep_field: bool) -> dict[str
     seconds = steps * (4e-8 + 5e-9 * system.size * point.refine)
     options = point.model_dump(mode="json", include=_SIMULATE_KEYS)
     options |= {"interval": interval, "transient": transient}
-    if not isinstance(system, ComplexField):
+    if not isinstance(system, GridField):
         options["variable"] = point.variable
         shape = samples, 1 if point.variable else system.size
         return {"series": _task("simulate", options, {}, shape, seconds, copies=0)}
@@ -133,14 +134,25 @@ def _decomposition(point: Decomposition, data: Source) -> dict[str, Task]:
     gram = 2e-10 * samples * cells * rank + 2e-9 * rank**3
     components = point.ica.components or min(rank, samples // 10 + 2)
     steps = point.ica.steps or {"lbfgs": 300, "natural_gradient": 20_000}[point.ica.solver]
-    training = steps * (1e-4 + samples * components * (3e-11 * components + 2e-9))
-    tasks = {
-        "whiten": _task("whiten", {}, {"data": data}, data.shape, gram, copies=12),
-        "pca": _task("pca", point.pca.model_dump(), {"data": data}, data.shape, gram, copies=12),
-        "ica": _task(
-            "ica", point.ica.model_dump(), {"data": data}, data.shape, gram + training, 12
-        ),
+    step = (1 + 4 * point.with_phase) * (1e-4 + samples * components * (3e-11 * components + 2e-9))
+    settings = {
+        "whiten": (point.ica.model_dump(include=set(FieldOptions.model_fields)), gram),
+        "pca": (point.pca.model_dump(), gram),
+        "ica": (point.ica.model_dump(), gram + steps * step),
     }
+    phase = {"with_phase": point.with_phase}
+    tasks = {
+        stage: _task(stage, options | phase, {"data": data}, data.shape, seconds, copies=24)
+        for stage, (options, seconds) in settings.items()
+    }
+    trained: dict[str, Source] = {"ica": tasks["ica"]}
+    if checks := point.stability:
+        seconds = 2 * checks.runs * (1 + checks.nulls) * 200 * step
+        tasks["stability"] = _task(
+            "stability", checks.model_dump(), trained, (rank, 3), seconds, 24
+        )
+    if point.controls:
+        tasks["controls"] = _task("controls", {"seed": point.seed}, trained, (4, 4), 400 * step, 24)
     options = point.statistics.model_dump(mode="json")
     inputs: dict[str, Source] = {"data": data, **tasks}
     seconds = 0.1 + 5e-7 * samples * components
@@ -183,7 +195,7 @@ def _extraction(point: Extraction, data: Source) -> dict[str, Task]:
 def _recurrence(point: Recurrence, data: Source) -> Task:
     samples, channels = data.shape
     options = point.rqa.model_dump(mode="json")
-    plots = 1 if point.system and not isinstance(point.system, ComplexField) else channels
+    plots = 1 if point.system and not isinstance(point.system, GridField) else channels
     for name, value in options.items():
         plots *= len(value) if isinstance(value, list) and name != "band" else 1
     length = point.rqa.window or samples

@@ -62,7 +62,7 @@ def summarise(plan: dict[str, Any], store: Path) -> xr.Dataset:
                 reasons[here] = [bundle.attributes(keys[k])[FAILURE] for k in chosen]
                 continue
             if plan["summarised"] == "statistics":  # its curves stay in each point's own dataset
-                stack = stack.drop_dims(set(stack.dims) - {STACKED})
+                stack = stack.drop_dims(set(stack.dims) - {STACKED, "control"})
             stacks.append(stack.reset_coords(drop=True).load().assign_coords({STACKED: here}))
 
     values = xr.Dataset()

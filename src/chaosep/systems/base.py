@@ -39,7 +39,7 @@ class Scheme:
 class System(Options):
     """A dynamical system with its parameters."""
 
-    kind: str
+    kind: str = Field(default="custom", repr=False)
     default_interval: ClassVar[float] = 1.0
     default_transient: ClassVar[float] = 500.0
 
@@ -57,8 +57,8 @@ class System(Options):
         """The numerical scheme, at `refine` times its usual resolution."""
 
 
-class ComplexField(System):
-    """A complex amplitude W(x, t) on the unit interval."""
+class GridField(System):
+    """A real field on the unit interval. Subclasses give its `scheme`."""
 
     points: GridPoints = Field(default=1024, description="Grid points, at x = (i + ½)/points.")
 
@@ -69,6 +69,13 @@ class ComplexField(System):
     @property
     def x(self) -> Array:
         return (np.arange(self.points) + 0.5) / self.points
+
+    def random_state(self, generator: np.random.Generator) -> Array:
+        return 0.01 * generator.standard_normal(self.points)
+
+
+class ComplexField(GridField):
+    """A complex amplitude W(x, t) on the unit interval."""
 
     def random_state(self, generator: np.random.Generator) -> Array:
         return 0.01 * generator.standard_normal(2 * self.points).view(complex)

@@ -10,15 +10,11 @@ from chaosep.errors import InputError
 from chaosep.parameters import Positive, Real
 from chaosep.systems.base import Array, ComplexField, Scheme
 from chaosep.systems.resampling import resample
+from chaosep.systems.stencils import RADIUS, central_weights
 
 MOST_CELLS = 2**20
 
-# The central second difference of order 2·RADIUS: weights of the neighbours at 1 … RADIUS cells.
-RADIUS = 8
-WEIGHTS = tuple(
-    2 * (-1) ** (k + 1) * math.comb(2 * RADIUS, RADIUS + k) / math.comb(2 * RADIUS, RADIUS) / k**2
-    for k in range(1, RADIUS + 1)
-)
+WEIGHTS = central_weights(2)
 CENTRE_WEIGHT = -2 * sum(WEIGHTS)
 LARGEST_EIGENVALUE = 4 * sum(WEIGHTS[::2])
 

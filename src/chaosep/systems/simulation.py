@@ -10,7 +10,7 @@ from chaosep.errors import DivergenceError, InputError
 from chaosep.labelled import described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
-from chaosep.systems.base import Array, ComplexField, LowDimensional, Scheme, System
+from chaosep.systems.base import Array, ComplexField, GridField, LowDimensional, Scheme, System
 from chaosep.systems.options import SimulateOptions
 from chaosep.systems.stepping import advance
 
@@ -22,8 +22,9 @@ _CHUNK_VALUES = 2**18
 def simulate(system: System, options: SimulateOptions) -> xr.Dataset:
     """Simulate a system on its attractor.
 
-    A field gives `amplitude(time, x)` and `phase(time, x)`; a flow or map gives
-    `state(time, variable)`. Raises `DivergenceError` if the solution blows up.
+    A field gives `amplitude(time, x)`, and `phase(time, x)` if complex;
+    a flow or map gives `state(time, variable)`.
+    Raises `DivergenceError` if the solution blows up.
     """
     run = _Run(system, options)
     if run.samples * system.size > MOST_IN_MEMORY:
@@ -75,8 +76,8 @@ class _Run:
                 time = (first - 1) * self.interval
                 states = self._advance(scheme, state, self.interval, count, time)
             states = scheme.decode(states)
-            if first == 0 and self.transient == 0 and np.iscomplexobj(initial):
-                states[0] = initial.real, initial.imag  # with detail that an inner grid may lack
+            if first == 0 and self.transient == 0:  # with detail that an inner grid may lack
+                states[0] = (initial.real, initial.imag) if np.iscomplexobj(initial) else initial
             yield first, self._variables(scheme, states, first)
 
     def label(self, first: int, values: tuple[Array, ...]) -> xr.Dataset:
@@ -86,11 +87,12 @@ class _Run:
             coords["variable"] = described("variable", system.variables, "state variable")
             variables = {"state": described(("time", "variable"), values[0], "state")}
         else:
-            assert isinstance(system, ComplexField)
+            assert isinstance(system, GridField)
             coords["x"] = described("x", system.x, "position")
+            names = {"amplitude": "amplitude", "phase": "phase, in radians"}
             variables = {
-                "amplitude": described(("time", "x"), values[0], "amplitude |W|"),
-                "phase": described(("time", "x"), values[1], "phase of W, in radians"),
+                name: described(("time", "x"), each, names[name])
+                for name, each in zip(names, values, strict=False)
             }
         used = self.options.model_dump(exclude={"initial"})
         used |= {"interval": self.interval, "transient": self.transient}

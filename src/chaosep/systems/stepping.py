@@ -2,7 +2,6 @@
 
 import functools
 import math
-from pathlib import Path
 from typing import Any
 
 import numba
@@ -34,9 +33,10 @@ def advance(scheme: Scheme, state: Array, interval: float, count: int) -> Array:
 
 @functools.cache
 def _compiled(equation: Equation, is_map: bool) -> Any:
-    has_file = Path(equation.__code__.co_filename).is_file()
+    # A user's equation may lie in no file, or use constants that the cache would not watch.
+    is_ours = equation.__module__.startswith("chaosep.")
     # Maps round as written, so that their orbits are the same on every processor.
-    return numba.cfunc(_EQUATION, cache=has_file, fastmath=set() if is_map else _FUSED)(equation)
+    return numba.cfunc(_EQUATION, cache=is_ours, fastmath=set() if is_map else _FUSED)(equation)
 
 
 @numba.njit(types.int64(*_COMMON), cache=True, nogil=True)

@@ -5,7 +5,7 @@ from operator import itemgetter as read
 import xarray as xr
 
 from chaosep.decomposition.ordering import HUMP_EXTENT
-from chaosep.study.papers.claims import Claim, near
+from chaosep.study.claims import Claim, near
 
 Claims = list[Claim[xr.Dataset]]
 _POWER_LAW = (0, 0.05)

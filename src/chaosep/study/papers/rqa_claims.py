@@ -8,8 +8,8 @@ import xarray as xr
 from chaosep.extraction.options import Score
 from chaosep.extraction.quality import TOLERANCE_DEGREES
 from chaosep.extraction.scores import RECURRENCE_SCORES, SCORES
+from chaosep.study.claims import Claim
 from chaosep.study.layout import SCENARIOS, SOURCES
-from chaosep.study.papers.claims import Claim
 
 _WORKS, _FAILS = (0.75, 1), (0, 0.5)
 _RATE = f"Share of seeds within {TOLERANCE_DEGREES}°"

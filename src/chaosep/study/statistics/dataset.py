@@ -1,5 +1,6 @@
 """The statistics stage of a decomposition."""
 
+import numpy as np
 import xarray as xr
 
 from chaosep.decomposition.shape import has_profile
@@ -11,6 +12,8 @@ from chaosep.study.statistics import signals, vectors
 from chaosep.study.statistics.record import numbers
 
 _NAMES = vectors.SECH_RATE | {
+    "stability": "median stability of the components",
+    "stable_share": "share of components more stable than Gaussian data",
     "components": "number of components",
     "ica_steps": "steps of the ICA solver",
     "ica_residual": "largest entry of I − E[φ(y)yᵀ]",
@@ -21,10 +24,17 @@ _NAMES = vectors.SECH_RATE | {
 
 
 def statistics(
-    data: Data, ica: xr.Dataset, pca: xr.Dataset, whiten: xr.Dataset, options: StatisticsOptions
+    data: Data,
+    ica: xr.Dataset,
+    pca: xr.Dataset,
+    whiten: xr.Dataset,
+    options: StatisticsOptions,
+    stability: xr.Dataset | None = None,
+    controls: xr.Dataset | None = None,
 ) -> xr.Dataset:
     """Measure an ICA beside its field, and beside the PCA and the whitening of that field."""
-    field = time_first(data)
+    field = time_first(data, allow_complex=True)
+    field = abs(field) if np.iscomplexobj(field) else field
     variables = numbers(
         _NAMES,
         sech_rate=None,
@@ -35,6 +45,22 @@ def statistics(
         field_std=field.std(),
         field_min=field.min(),
     )
+    if stability is not None:
+        variables["gaussian_stability"] = stability["gaussian_stability"]
+        shares = {
+            "stability": stability["stability"].median(),
+            "stable_share": stability["stable"].mean(),
+        }
+        variables |= numbers(_NAMES, **shares)
+    if controls is not None:
+        variables |= {f"control_{name}": each for name, each in controls.data_vars.items()}
+    if np.iscomplexobj(ica["basis"]):
+        variables |= vectors.phases(ica["basis"]) if has_profile(ica) else {}
+        ica, pca = (
+            each.assign(basis=abs(each["basis"]), sources=abs(each["sources"]))
+            for each in (ica, pca)
+        )
+        ica["solver_sign"] = abs(ica["solver_sign"])
     if has_profile(ica):
         variables |= vectors.shapes(ica, pca, whiten)
         cell, localised = variables["cell"].values, variables["localised"].values

@@ -24,6 +24,7 @@ _NAMES = {
     "pca_extent": "median share of the cells that a PCA vector occupies",
     "pca_purity": "median share of a PCA vector's power near one wavenumber",
     "event_anomaly": "the field under a vector during its events, in standard deviations",
+    "phase_spread": "median of 1 − |Σa²|/Σ|a|² over the complex vectors",
     "hole_rate": "fitted a of the mean profile of deep holes",
     "ica_spectrum_r2": "median R² of a power law for one ICA vector's spectrum",
     "pca_spectrum_r2": "median R² of a power law for one PCA vector's spectrum",
@@ -60,6 +61,13 @@ def _forms(shape: xr.Dataset, remark: str = "") -> Variables:
         sech_r2=shape["hump_r2"].median(),
         gapped_share=(shape["localised"] & shape["gap_reverses"]).mean(),
     )
+
+
+def phases(basis: xr.DataArray) -> Variables:
+    """How far the phase of complex vectors varies where they are large: 0 for a real vector."""
+    values = basis.values
+    realness = np.abs(np.sum(values**2, axis=1)) / np.sum(np.abs(values) ** 2, axis=1)
+    return numbers(_NAMES, phase_spread=np.median(1 - realness))
 
 
 def holes(field: xr.DataArray, sources: Array, cell: Array, threshold: float) -> Variables:
