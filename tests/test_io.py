@@ -1,13 +1,12 @@
 import csv
 
-import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
 
 import chaosep as cs
 from chaosep.io.bundles import Bundle, save_bundle
-from chaosep.io.netcdf import open_variable, save_chunks
+from chaosep.io.netcdf import save_chunks
 from chaosep.io.tables import save_csv
 
 
@@ -47,14 +46,6 @@ def test_a_newer_format_is_refused(tmp_path):
     cs.save(cs.simulate(cs.Henon(), duration=5).assign_attrs(format_version=99), tmp_path / "a.nc")
     with pytest.raises(cs.InputError, match="upgrade"):
         cs.load(tmp_path / "a.nc")
-
-
-def test_the_variable_of_a_file_must_be_clear(tmp_path):
-    xr.Dataset({"sst": ("t", np.ones(3)), "salt": ("t", np.ones(3))}).to_netcdf(tmp_path / "a.nc")
-    with pytest.raises(cs.InputError, match="choose one"):
-        open_variable(tmp_path / "a.nc")
-    with pytest.raises(cs.InputError, match="did you mean 'sst'"):
-        open_variable(tmp_path / "a.nc", "SST")
 
 
 def test_text_in_tables_is_no_formula(tmp_path):

@@ -16,6 +16,7 @@ from .extraction.extract import extract as extract
 from .extraction.search import score_angles as score_angles
 from .io.netcdf import load as load
 from .io.netcdf import save as save
+from .io.reading import read as read
 from .provenance import __version__ as __version__
 from .recurrence.analysis import rqa as rqa
 from .recurrence.bootstrap import rqa_intervals as rqa_intervals

@@ -12,7 +12,7 @@ from chaosep.errors import InputError
 Data = ArrayLike | xr.DataArray | xr.Dataset
 Array = NDArray[Any]
 
-_MAIN_VARIABLES = ("sources", "mixtures", "state", "amplitude")
+MAIN_VARIABLES = ("sources", "mixtures", "state", "amplitude")
 
 
 def described(dims: str | Sequence[Hashable], values: Any, long_name: str) -> xr.Variable:
@@ -22,7 +22,7 @@ def described(dims: str | Sequence[Hashable], values: Any, long_name: str) -> xr
 
 def main_variable(dataset: xr.Dataset) -> xr.DataArray:
     """The variable that a Dataset stands for: its only one, or the signal in one of our results."""
-    ours = [name for name in _MAIN_VARIABLES if name in dataset]
+    ours = [name for name in MAIN_VARIABLES if name in dataset]
     names = ours or [str(name) for name in dataset.data_vars]
     if len(names) != 1:
         raise InputError(f"the dataset holds the variables {names}; choose one of them")

@@ -123,7 +123,7 @@ def test_the_resolved_study_describes_the_same_points(text):
         (LOGISTIC + "rqa: {embedding: 50, delay: 3}", "too short"),
         (LOGISTIC + "rqa: {window: 500}", "window"),
         (FIELD + "ica: {components: 500}", "ica.components"),
-        ("kind: recurrence\ndata: {path: nowhere.nc}", "no file .*nowhere.nc"),
+        ("kind: recurrence\ndata: {path: nowhere.nc}", "nowhere.nc: there is no such file"),
         (
             LOGISTIC + "sweep: {seed: {from: 1, to: 1e6}, system.r: {from: 3, to: 4, count: 1e6}}",
             "1,000,000,000,000 points",

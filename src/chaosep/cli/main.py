@@ -1,22 +1,66 @@
 """The `chaosep` command."""
 
+import gc
+import importlib.metadata
+import re
 import sys
 
 from cyclopts import App, CycloptsError
 
-from chaosep.cli.run import run
 from chaosep.errors import ChaosepError, InputError
 
-app = App(name="chaosep", help="Find the structure in chaotic data.")
-app.command(run)
+# Each command's module, what it does, and an example.
+_COMMANDS = {
+    "ica": (
+        "analyses",
+        "Find the independent components of a field or of several channels.",
+        "sst.nc --anomalies --components 5 -o modes.nc --plot modes.png",
+    ),
+    "rqa": (
+        "analyses",
+        "Quantify the recurrences of each column. A list such as 1,2,4 runs each of its values.",
+        "trace.csv --column voltage --window 2000 --plot windows.png",
+    ),
+    "extract": (
+        "analyses",
+        "Find the deterministic source hidden in several channels, and test it.",
+        "sensors.mat --components 2 -o sources.csv",
+    ),
+    "simulate": (
+        "simulate",
+        "Simulate a built-in system; for 2,000 samples, unless given a duration.",
+        "lorenz --rho 35 --duration 100 -o lorenz.nc",
+    ),
+    "run": ("run", "Run a study; without one, reproduce both papers.", "study.yaml -- --dry-run"),
+}
+_EXAMPLES = {name: f"chaosep {name} {example}" for name, (*_, example) in _COMMANDS.items()}
+_HELP = "\n".join(["Find the structure in chaotic data.\n\n```", *_EXAMPLES.values(), "```"])
+# The library's messages name options as Python spells them.
+_ADVICE = re.compile(
+    r"\b(give|as) (variable|time|channels|delimiter|decimal|day_first|uneven|embedding)\b"
+)
+
+app = App(name="chaosep", help=_HELP, version=lambda: importlib.metadata.version("chaosep"))
+for name, (module, purpose, _) in _COMMANDS.items():  # imported only when they are used
+    words = f"{purpose}\n\nExample: `{_EXAMPLES[name]}`"
+    app.command(f"chaosep.cli.{module}:{name}", name=name, help=words)
+app.register_install_completion_command()
 
 
 def main() -> None:
-    """Bad input ends with status 2, and other expected failures with 1; neither has a traceback."""
+    """Bad input ends with status 2, and other expected failures with 1; none has a traceback."""
+    gc.set_threshold(1_000_000)  # imports make many objects and no garbage
     try:
         app(exit_on_error=False)
     except CycloptsError:
         sys.exit(2)
-    except ChaosepError as error:
-        print(f"chaosep: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (ChaosepError, OSError, MemoryError) as error:
+        message = _ADVICE.sub(
+            lambda match: f"{match[1]} --{match[2].replace('_', '-')}", str(error)
+        )
+        print(f"chaosep: {message or 'the memory ran out'}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError | OSError) else 1)
+    finally:
+        gc.freeze()  # spares the exit a search through all of them

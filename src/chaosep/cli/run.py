@@ -17,10 +17,7 @@ def run(
     out: Path | None = None,
     slurm: Annotated[bool, Parameter(negative=())] = False,
 ) -> None:
-    """Run a study; without one, reproduce both papers.
-
-    For example: `chaosep run study.yaml --out results -- --dry-run`
-
+    """
     Parameters
     ----------
     arguments

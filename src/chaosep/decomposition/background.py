@@ -1,6 +1,7 @@
 """The seasonal cycle and the trend, as a regression on functions of time."""
 
 import numpy as np
+import scipy
 import xarray as xr
 
 from chaosep.errors import InputError
@@ -45,7 +46,7 @@ def sampling_step(time: xr.DataArray) -> float:
 
 def explained(sources: Array, functions: Array) -> Array:
     """The share of each centred source's variance that the functions explain beyond chance."""
-    centred = functions - functions.mean(axis=0)
-    weights, _, rank, _ = np.linalg.lstsq(centred, sources, 1e-9)
-    left = np.sum(np.abs(sources - centred @ weights) ** 2, 0) / np.sum(np.abs(sources) ** 2, 0)
-    return np.maximum(1 - left * (len(sources) - 1) / max(len(sources) - 1 - rank, 1), 0)
+    axes = scipy.linalg.orth(functions - functions.mean(axis=0), 1e-9)
+    left = 1 - (np.linalg.norm(axes.T @ sources, axis=0) / np.linalg.norm(sources, axis=0)) ** 2
+    freedom = len(sources) - 1
+    return np.maximum(1 - left * freedom / max(freedom - axes.shape[1], 1), 0)

@@ -13,7 +13,7 @@ import numpy as np
 
 from chaosep.labelled import Array
 
-_BLOCK_VALUES = 2**16  # sources and their tanh stay in the second-level cache
+_BLOCK_VALUES = 2**17  # sources and their tanh stay in the second-level cache
 _FACTORS = 64  # a product of this many numbers below 2 fits single precision
 
 
@@ -116,16 +116,17 @@ def _add_sums(sources: Array, tanh: Array, power: Array, log_cosh: Array) -> Non
     width = size * max(256 // size, 1)
     values, tanhs = sources.reshape(-1), tanh.reshape(-1)
     one = sources.dtype.type(1)
-    squares, sizes, product = np.empty((3, width), sources.dtype)
+    squares, sizes = np.empty(width, sources.dtype), np.empty(width, sources.dtype)
+    product = np.empty(width, sources.dtype)
     logs = np.ones(width)
     for first in range(0, len(values), _FACTORS * width):
         squares[:], sizes[:], product[:] = 0, 0, 1
         for start in range(first, min(first + _FACTORS * width, len(values)), width):
-            y, t = values[start : start + width], tanhs[start : start + width]
-            for i in range(len(y)):
-                squares[i] += t[i] * t[i]
-                sizes[i] += abs(y[i])
-                product[i] *= one + abs(t[i])
+            for i in range(min(width, len(values) - start)):
+                y, t = values[np.uint64(start + i)], tanhs[np.uint64(start + i)]
+                squares[i] += t * t
+                sizes[i] += abs(y)
+                product[i] *= one + abs(t)
         for row in range(0, width, size):
             for i in range(size):
                 power[i] += squares[row + i]

@@ -11,10 +11,11 @@ import numpy as np
 from chaosep.decomposition.infomax import Objective, Point
 from chaosep.labelled import Array
 
-_MEMORY = 10
-_SMALLEST_CURVATURE = 0.01
-_CURVATURE_RANGE = 0.15  # how far W may move before its curvature is computed again
+_MEMORY = 20
+_SMALLEST_CURVATURE = 0.04
+_CURVATURE_RANGE = 0.35  # how far W may move before its curvature is computed again
 _HALVINGS = 12
+_FIRST_REACH, _LEAST_REACH, _GROWTH = 0.3, 0.02, 1.25  # of the largest entry of a step
 
 History = deque[tuple[Array, Array, float]]
 
@@ -22,7 +23,7 @@ History = deque[tuple[Array, Array, float]]
 def descend(objective: Objective, point: Point) -> Iterator[Point]:
     """Yield the point after each step, until no step lowers the loss."""
     history: History = deque(maxlen=_MEMORY)
-    curvature, moved = None, 0.0
+    curvature, moved, reach = None, 0.0, _FIRST_REACH
     while True:
         if point.curvature is None and curvature is None:
             point = objective.at(point.unmixing, curved=True)
@@ -30,7 +31,9 @@ def descend(objective: Objective, point: Point) -> Iterator[Point]:
             curvature, moved = _regularised(point.curvature), 0.0
         assert curvature is not None
         direction = _direction(point.gradient, history, curvature)
-        moved += float(np.abs(direction).max())
+        size = float(np.abs(direction).max())
+        direction *= min(reach / size, 1)
+        moved += min(size, reach)
         found = _line_search(objective, point, direction, curved=moved > _CURVATURE_RANGE)
         if found is None:
             if not history and point.curvature is not None:
@@ -40,12 +43,15 @@ def descend(objective: Objective, point: Point) -> Iterator[Point]:
             continue
 
         step, following = found
+        # A step that had to be halved shows how far the model holds; one that did not may grow.
+        taken = float(np.abs(step).max())
+        reach = max(reach, _GROWTH * taken) if step is direction else max(taken, _LEAST_REACH)
         change = following.gradient_with(point.signs) - point.gradient
         if (agreement := _inner(step, change)) > 0:
             history.append((step, change, 1 / agreement))
         if (following.signs != point.signs).any():
             history.clear()
-            curvature = None
+            moved = _CURVATURE_RANGE
         point = following
         yield point
 
@@ -77,8 +83,6 @@ def _line_search(
 ) -> tuple[Array, Point] | None:
     loss = point.loss_with(point.signs)
     noise = len(step) * (1e-14 if objective.exact else 1e-7)
-    # A step that changes W beyond recognition never succeeds, so it is not tried.
-    step = step / max(np.abs(step).max(), 1)
     for _ in range(_HALVINGS):
         trial = objective.at(point.unmixing + step @ point.unmixing, curved)
         change = trial.loss_with(point.signs) - loss

@@ -7,7 +7,7 @@ import numpy as np
 from chaosep.decomposition.whitening import peak_signs
 from chaosep.labelled import Array
 
-HUMP_EXTENT = 0.25  # a sinusoid has 2/3, and random values 1/3
+HUMP_EXTENT = 0.25  # in each dimension; a sinusoid has 2/3, and random values 1/3
 GAP_SHARE = 0.9
 FEWEST_CELLS = 16  # fewer are separate channels rather than a space
 
@@ -52,7 +52,11 @@ def locate(basis: Array) -> tuple[Array, Array, Array]:
         sharp = gaps.share >= GAP_SHARE
         if np.mean(sharp & gaps.reverses) > 0.5:
             return sharp, gaps.index, np.where(sharp, np.where(gaps.rises, 1, -1), signs)
-    return is_space & (extent(vectors) <= HUMP_EXTENT), np.abs(vectors).argmax(axis=1), signs
+    return (
+        is_space & (extent(vectors) <= HUMP_EXTENT ** (basis.ndim - 1)),
+        np.abs(vectors).argmax(axis=1),
+        signs,
+    )
 
 
 def order_and_signs(

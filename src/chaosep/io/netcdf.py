@@ -9,8 +9,6 @@ import xarray as xr
 
 from chaosep.errors import InputError
 from chaosep.io.atomic import PathLike, atomic
-from chaosep.labelled import main_variable
-from chaosep.parameters import suggestion
 from chaosep.provenance import FORMAT_VERSION
 
 
@@ -73,17 +71,3 @@ def load(path: PathLike) -> xr.Dataset:
     """Read a whole netCDF file."""
     with open_lazily(path) as dataset:
         return dataset.load()
-
-
-def open_variable(path: PathLike, variable: str | None = None) -> xr.DataArray:
-    """Open one variable of a user's file lazily: the named one, or the only one."""
-    dataset = open_lazily(path)
-    if variable is None:
-        try:
-            return main_variable(dataset)
-        except InputError as error:
-            raise InputError(f"'{path}': {error} as `variable`") from None
-    if variable not in dataset.data_vars:
-        hint = suggestion(variable, map(str, dataset.data_vars))
-        raise InputError(f"'{path}' has no variable '{variable}'; {hint}")
-    return dataset[variable]

@@ -112,7 +112,7 @@ def _distance(rows: Array, columns: Array, i: int, j: int, norm: int, scale: flo
     return (math.sqrt(total) if norm == EUCLIDEAN else total) / scale
 
 
-@_kernel
+@numba.njit(cache=True)  # too brief to hand the interpreter to another thread
 def single_precision(rows: Array, columns: Array) -> tuple[Array, Array, float]:
     """Both sets of states, centred and scaled into (−1, 1); the columns as [word, variable, 64]."""
     size = rows.shape[1]

@@ -1,7 +1,6 @@
 """Correlations in time and between neighbouring signals."""
 
 import numpy as np
-import scipy
 import xarray as xr
 
 from chaosep.errors import InputError
@@ -52,8 +51,8 @@ def autocorrelation(series: Data) -> xr.DataArray:
 
 def autocorrelation_of(values: Array) -> Array:
     """The same along the first axis of a plain array; NaN for a constant series."""
-    size = scipy.fft.next_fast_len(2 * len(values), real=True)
-    power = np.abs(scipy.fft.rfft(values - values.mean(axis=0), size, axis=0)) ** 2
-    covariance = scipy.fft.irfft(power, size, axis=0)[: len(values)]
+    size = 1 << (2 * len(values) - 1).bit_length()
+    power = np.abs(np.fft.rfft(values - values.mean(axis=0), size, axis=0)) ** 2
+    covariance = np.fft.irfft(power, size, axis=0)[: len(values)]
     with np.errstate(invalid="ignore"):
         return covariance / covariance[0]

@@ -1,5 +1,6 @@
 """Give each task a job: the one that has computed it already, or a new one."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -74,7 +75,11 @@ def _describe(batch: list[Task], path: Path, places: Places, batch_seconds: floa
     def located(source: Source) -> dict[str, Any]:
         if isinstance(source, File):
             contents = file_digest(source.path)
-            return {"path": str(source.path), "variable": source.variable, "sha256": contents}
+            return {
+                "path": str(source.path),
+                "options": json.dumps(source.options),
+                "sha256": contents,
+            }
         return {"file": places[source.stage][source.key], "key": source.key}
 
     details: list[dict[str, Any]] = [

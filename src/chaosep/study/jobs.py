@@ -1,6 +1,7 @@
 """What the workflow's scripts share: a log, the threads, and running a job's tasks."""
 
 import functools
+import json
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -12,7 +13,8 @@ import xarray as xr
 
 from chaosep.errors import ChaosepError
 from chaosep.io.bundles import Bundle, save_bundle
-from chaosep.io.netcdf import open_variable, save, save_chunks
+from chaosep.io.netcdf import save, save_chunks
+from chaosep.io.reading import read
 from chaosep.provenance import provenance, with_lineage
 from chaosep.study.fingerprints import file_digest
 from chaosep.study.store import read_details
@@ -90,12 +92,12 @@ class _Job:
         return _with_lineage(xr.Dataset(attrs={**attrs, FAILURE: reason}), earlier)
 
 
-def _users_file(path: str, variable: str | None, sha256: str) -> xr.DataArray:
-    data = open_variable(path, variable).load()
+def _users_file(path: str, options: str, sha256: str) -> xr.DataArray:
+    data = read(path, **json.loads(options)).load()
     if file_digest(Path(path)) != sha256:
         raise ChaosepError(f"'{path}' has changed since the run was planned; start it again")
-    data.attrs = provenance("data", {"path": path, "variable": data.name, "sha256": sha256})
-    return data
+    data.attrs = provenance("read", {"path": path, "sha256": sha256, **json.loads(options)})
+    return data.squeeze(drop=True) if data.size == len(data) else data
 
 
 def _with_lineage(result: xr.Dataset, earlier: list[dict[Any, Any]]) -> xr.Dataset:

@@ -9,6 +9,7 @@ from pydantic_core import PydanticCustomError
 
 from chaosep.decomposition.options import IcaOptions, PcaOptions, StabilityOptions
 from chaosep.extraction.options import Baseline, ExtractOptions, ScoreOptions
+from chaosep.io.options import ReadOptions
 from chaosep.parameters import Options, Positive, Real, Seed, suggestion
 from chaosep.recurrence.options import RqaOptions
 from chaosep.stats.options import StatisticsOptions
@@ -35,9 +36,8 @@ def of_kind(kinds: Mapping[str, type[Options]], values: Any) -> Any:
     return kinds[kind].model_validate(values)
 
 
-class DataFile(Options):
-    path: str = Field(description="A netCDF file, from the working directory or else the study's.")
-    variable: str | None = Field(default=None, description="Its variable, if it has several.")
+class DataFile(ReadOptions):
+    path: str = Field(description="Your file, from the working directory or else the study's.")
 
 
 class StatedClaim(Options):

@@ -19,10 +19,10 @@ _SIMULATE_KEYS = {"system", *SimulateOptions.model_fields}
 
 @dataclass(frozen=True, slots=True)
 class File:
-    """A variable in a user's file."""
+    """A user's file, and how it is read."""
 
     path: Path
-    variable: str | None
+    options: dict[str, Any]
     key: str
     shape: tuple[int, int]
 
@@ -81,18 +81,17 @@ def tasks_of(point: Experiment, keep_field: bool, folders: list[Path]) -> dict[s
 
 @functools.cache
 def _file(data: DataFile, folders: tuple[Path, ...]) -> File:
-    from chaosep.io.netcdf import open_variable  # slow to import, and most studies have no file
+    from chaosep.io.reading import read  # slow to import, and most studies have no file
 
     candidates = [folder / Path(data.path).expanduser() for folder in folders]
     path = next((each for each in candidates if each.exists()), candidates[0]).resolve()
+    options = data.model_dump(mode="json", exclude={"path"})
     try:
-        values = open_variable(path, data.variable)
+        values = read(path, **options)
     except InputError as error:
         raise InputError(f"data: {error}") from None
-    values.close()
-    samples = max(values.sizes.get("time", values.shape[0] if values.ndim else 1), 1)
-    key = digest([file_digest(path), values.name])
-    return File(path, data.variable, key, (samples, values.size // samples))
+    key = digest([file_digest(path), options])
+    return File(path, options, key, (len(values), values.size // len(values)))
 
 
 def _simulation(point: Experiment, system: System, keep_field: bool) -> dict[str, Task]:

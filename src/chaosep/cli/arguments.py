@@ -1,0 +1,71 @@
+"""Give a command the options of the library's models, which also parse and check them."""
+
+import inspect
+import typing
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+from pydantic.fields import FieldInfo
+
+from chaosep.parameters import Options
+
+Command = Callable[..., None]
+_ONLY_IN_PYTHON = ("kind", "cross", "joint", "state_dim", "initial")
+_TEXT = ("variable", "time", "delimiter", "decimal", "sheet")
+
+
+def with_options(**groups: list[type[Options]]) -> Callable[[Command], Command]:
+    """Add the models' fields to a command that takes `**options`, under these headings."""
+
+    def decorate(command: Command) -> Command:
+        signature = inspect.signature(command)
+        parameters = {
+            name: each for name, each in signature.parameters.items() if name != "options"
+        }
+        for heading, models in groups.items():
+            for name, field in (item for model in models for item in model.model_fields.items()):
+                if name not in parameters and (
+                    name not in _ONLY_IN_PYTHON or field.default == "identity"
+                ):
+                    parameters[name] = _parameter(name, field, heading, len(models) == 1)
+        command.__signature__ = signature.replace(parameters=list(parameters.values()))  # type: ignore[attr-defined]
+        command.__annotations__ = {name: each.annotation for name, each in parameters.items()}
+        return command
+
+    return decorate
+
+
+def _parameter(
+    name: str, field: FieldInfo, heading: str, has_one_default: bool
+) -> inspect.Parameter:
+    words = field.description or ""
+    is_flag = field.annotation in (bool, bool | None) or name == "anomalies"
+    if typing.get_origin(field.annotation) is typing.Literal:
+        words += f" One of: {' | '.join(typing.get_args(field.annotation))}."
+    if has_one_default and not field.is_required() and field.default not in (None, (), False):
+        words += f" Default: {field.default}."
+    kind: Any = bool if is_flag else list[str] if name == "column" else str
+    settings = Parameter(
+        help=words,
+        group=heading,
+        show_default=False,
+        allow_leading_hyphen=not is_flag,
+        negative_iterable=(),
+        negative=() if field.default is False else None,
+    )
+    annotation = Annotated[kind | None, settings]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
+
+
+def given(options: dict[str, Any], *models: type[Options]) -> dict[str, Any]:
+    """The typed options that belong to these models. Commas make a list."""
+    return {
+        name: value.split(",")
+        if isinstance(value, str) and "," in value and name not in _TEXT
+        else value
+        for name, value in options.items()
+        if value is not None and any(name in model.model_fields for model in models)
+    }

@@ -1,0 +1,92 @@
+"""Plain arrays from .npy, .mat and .wav files. Nothing is ever unpickled."""
+
+import math
+import warnings
+from pathlib import Path
+
+import numpy as np
+import scipy
+
+from chaosep.errors import InputError
+from chaosep.io.cells import chosen
+from chaosep.io.options import ReadOptions
+from chaosep.io.times import TIME_NAME
+from chaosep.labelled import Array
+
+MOST_VALUES = 10**9
+_NUMERIC = ("double", "single", "logical", "int", "uint")
+
+Timed = tuple[Array, Array | None]  # the values, and their times if the file has any
+
+
+def refuse_if_large(shape: tuple[int, ...]) -> None:
+    if math.prod(shape) > MOST_VALUES:
+        raise InputError(
+            f"an array of {shape} exceeds the limit of {MOST_VALUES:.0e} values; cut it down"
+        )
+
+
+def npy_array(path: Path, options: ReadOptions) -> Timed:
+    mapped = np.load(path, mmap_mode="r", allow_pickle=False)
+    refuse_if_large(mapped.shape)
+    return np.array(mapped), None
+
+
+def wav_array(path: Path, options: ReadOptions) -> Timed:
+    """Whole-number samples are scaled to run from −1 to 1."""
+    refuse_if_large((path.stat().st_size // 2,))
+    with warnings.catch_warnings(action="ignore", category=scipy.io.wavfile.WavFileWarning):
+        rate, values = scipy.io.wavfile.read(path)
+    if values.dtype.kind in "iu":
+        values = values / 2.0 ** (8 * values.itemsize - 1) - (values.dtype.kind == "u")
+    return values, np.arange(len(values)) / rate
+
+
+def mat_array(path: Path, options: ReadOptions) -> Timed:
+    is_hdf5 = scipy.io.matlab.matfile_version(path)[0] == 2
+    arrays = _hdf5_arrays(path) if is_hdf5 else _classic_arrays(path)
+    is_time = lambda name: (
+        options.time == name if options.time else TIME_NAME.match(name.rpartition(".")[2])
+    )  # noqa: E731
+    times = [name for name, values in arrays.items() if is_time(name) and values.ndim == 1]
+    likely = [name for name, values in arrays.items() if values.size >= 10 and name not in times]
+    values = arrays[chosen(options.variable, list(arrays), likely, "variable")]
+    fitting = (
+        arrays[name]
+        for name in times
+        if len(arrays[name]) in values.shape and arrays[name] is not values
+    )
+    return values, next(fitting, None)
+
+
+def _classic_arrays(path: Path) -> dict[str, Array]:
+    for _, shape, _ in scipy.io.whosmat(path):
+        refuse_if_large(shape)
+    pending, arrays = list(scipy.io.loadmat(path, simplify_cells=True).items()), {}
+    for name, value in pending:
+        if isinstance(value, dict):
+            pending += [(f"{name}.{field}", inner) for field, inner in value.items()]
+        elif (
+            isinstance(value, np.ndarray)
+            and value.dtype.kind in "biufc"
+            and not name.startswith("__")
+        ):
+            arrays[name] = value
+    return arrays
+
+
+def _hdf5_arrays(path: Path) -> dict[str, Array]:
+    import h5py  # slow to import
+
+    arrays = {}
+
+    def collect(name: str, node: h5py.HLObject) -> None:
+        if isinstance(node, h5py.Dataset) and np.bytes_(
+            node.attrs.get("MATLAB_class", "")
+        ).decode().startswith(_NUMERIC):
+            refuse_if_large(node.shape)
+            arrays[name.replace("/", ".")] = np.squeeze(node[()].T)
+
+    with h5py.File(path) as file:
+        file.visititems(collect)
+    return arrays
