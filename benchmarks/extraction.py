@@ -50,11 +50,13 @@ def main(pool):
         )
 
     print(
-        "| Source | Noises | Size | Median SIR | 5th percentile | p < 0.05 |\n|---|---|---|--:|--:|--:|"
+        "| Source | Noises | Size | Median SIR | 5th percentile | p < 0.05 |\n"
+        "|---|---|---|--:|--:|--:|"
     )
     for name, noise, (channels, samples) in SQUARE:
         found, _, p = trials(name, samples, [noise] * (channels - 1), {})
-        figures = f"{np.median(found):.0f} dB | {np.percentile(found, 5):.0f} dB | {np.mean(p < 0.05):.0%}"
+        median, low = np.percentile(found, [50, 5])
+        figures = f"{median:.0f} dB | {low:.0f} dB | {np.mean(p < 0.05):.0%}"
         print(f"| {name} | {noise} | {channels} × {samples:,} | {figures} |", flush=True)
 
     columns = list(itertools.product(FLOWS, NOISES))
@@ -77,9 +79,8 @@ def speed():
     for channels, samples in (2, 1000), (8, 5000), (8, 20_000), (8, 200_000), (64, 20_000):
         mixed = mixture(chaos("lorenz", samples, 0), ["own"] * (channels - 1), 0)
         with threads(1):
-            print(
-                f"| {channels} × {samples:,} | {timed(lambda mixed=mixed: cs.extract(mixed), 2)[1]:.1f} s |"
-            )
+            seconds = timed(lambda mixed=mixed: cs.extract(mixed), 2)[1]
+        print(f"| {channels} × {samples:,} | {seconds:.1f} s |")
 
 
 if __name__ == "__main__":

@@ -79,8 +79,8 @@ def study_reference():
     parts = [
         "# Study keys",
         NOTICE,
-        "[docs/studies.md](../docs/studies.md) explains studies. For completion in an editor, start "
-        "yours with `# yaml-language-server: $schema=<this folder>/study.schema.json`.",
+        "[docs/studies.md](../docs/studies.md) explains studies. For completion in an editor, "
+        "start yours with `# yaml-language-server: $schema=<this folder>/study.schema.json`.",
         "| File | Study |\n|---|---|\n| `papers.yaml` | Both papers; the default |\n"
         "| `quick.yaml` | Every rule, in under a minute |\n"
         "| `studies/` | Further studies, described in their first lines |",

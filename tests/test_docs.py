@@ -33,7 +33,14 @@ def test_the_shipped_studies_plan_and_fit_the_schema(path, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/recurrence.md", "docs/extraction.md", "docs/decomposition.md"]
+    "page",
+    [
+        "README.md",
+        "docs/recurrence.md",
+        "docs/extraction.md",
+        "docs/decomposition.md",
+        "docs/systems.md",
+    ],
 )
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -18,7 +18,7 @@ def red_noise(seed, size=400):
 @pytest.mark.parametrize(
     ("series", "embeddings", "delays"),
     [
-        # Fraser and Swinney's delay is near 0.16 for Lorenz, and a quarter period for an oscillation.
+        # The usual delay is near 0.16 for Lorenz, and a quarter period for an oscillation.
         (lambda: first(cs.Lorenz(), duration=200, interval=0.01), [3], range(15, 21)),
         (lambda: first(cs.Lorenz(), duration=50, interval=0.001), [3, 4], range(140, 220)),
         (lambda: first(cs.Rossler(), duration=500, interval=0.05), [3], range(25, 33)),

@@ -84,8 +84,10 @@ def test_dimensions_groups_and_seeds():
     [
         FIELD + "ica: {seed: 3}\nsweep: {seed: [0, 1], system.diffusion: [1e-4, 2e-4]}",
         "kind: extraction\nduration: 20\nsweep: {system.kind: [lorenz, rossler], seed: [1, 2]}",
-        "kind: recurrence\nsweep: {duration: [9, 10], system: [{kind: henon, a: 1}, {kind: lorenz}]}",
-        "kind: extraction\ndata: {path: a.nc}\nextract: {method: search}\nsweep: {extract.band: [[1, 2], [3, 4]]}",
+        "kind: recurrence\n"
+        "sweep: {duration: [9, 10], system: [{kind: henon, a: 1}, {kind: lorenz}]}",
+        "kind: extraction\ndata: {path: a.nc}\nextract: {method: search}\n"
+        "sweep: {extract.band: [[1, 2], [3, 4]]}",
     ],
 )
 def test_the_resolved_study_describes_the_same_points(text):

@@ -11,8 +11,8 @@ from pydantic.fields import FieldInfo
 from chaosep.parameters import Options
 
 Command = Callable[..., None]
-_ONLY_IN_PYTHON = ("kind", "cross", "joint", "state_dim", "initial")
-_TEXT = ("variable", "time", "delimiter", "decimal", "sheet")
+_NOT_OPTIONS = ("kind", "cross", "joint", "state_dim")
+_TEXT = ("variable", "time", "delimiter", "decimal")
 
 
 def with_options(**groups: list[type[Options]]) -> Callable[[Command], Command]:
@@ -25,9 +25,7 @@ def with_options(**groups: list[type[Options]]) -> Callable[[Command], Command]:
         }
         for heading, models in groups.items():
             for name, field in (item for model in models for item in model.model_fields.items()):
-                if name not in parameters and (
-                    name not in _ONLY_IN_PYTHON or field.default == "identity"
-                ):
+                if name not in (*parameters, *_NOT_OPTIONS):
                     parameters[name] = _parameter(name, field, heading, len(models) == 1)
         command.__signature__ = signature.replace(parameters=list(parameters.values()))  # type: ignore[attr-defined]
         command.__annotations__ = {name: each.annotation for name, each in parameters.items()}

@@ -12,17 +12,17 @@ from chaosep.errors import ChaosepError, InputError
 # Each command's module, what it does, and an example.
 _COMMANDS = {
     "ica": (
-        "analyses",
+        "separate",
         "Find the independent components of a field or of several channels.",
         "sst.nc --anomalies --components 5 -o modes.nc --plot modes.png",
     ),
     "rqa": (
-        "analyses",
+        "rqa",
         "Quantify the recurrences of each column. A list such as 1,2,4 runs each of its values.",
         "trace.csv --column voltage --window 2000 --plot windows.png",
     ),
     "extract": (
-        "analyses",
+        "separate",
         "Find the deterministic source hidden in several channels, and test it.",
         "sensors.mat --components 2 -o sources.csv",
     ),
@@ -51,7 +51,7 @@ def main() -> None:
     """Bad input ends with status 2, and other expected failures with 1; none has a traceback."""
     gc.set_threshold(1_000_000)  # imports make many objects and no garbage
     try:
-        app(exit_on_error=False)
+        app(sys.argv[1:], exit_on_error=False)
     except CycloptsError:
         sys.exit(2)
     except KeyboardInterrupt:

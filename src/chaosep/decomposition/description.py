@@ -22,7 +22,7 @@ def describe(
     lines = [
         f"Kept {len(basis)} components of {rank} ({reason}), from {len(samples.centred):,} samples "
         f"of {basis.shape[1]:,} cells{'' if samples.weights is None else ' weighted by area'}.",
-        f"The solver took {result.attrs['steps']} steps to a residual of {result.attrs['residual']:.1e}.",
+        "The solver took {steps} steps to a residual of {residual:.1e}.".format(**result.attrs),
     ]
 
     time = samples.time

@@ -37,7 +37,7 @@ def has_profile(decomposition: xr.Dataset) -> bool:
 
 
 def basis_shape(decomposition: xr.Dataset) -> xr.Dataset:
-    """Describe each basis vector as a hump, as a gap and as a sinusoid; a complex one by its size."""
+    """Describe each basis vector as a hump, a gap and a sinusoid; a complex one by its size."""
     if not has_profile(decomposition):
         raise InputError(
             f"shapes need one space dimension with at least {FEWEST_CELLS} cells and no mask"

@@ -36,7 +36,7 @@ class Whitening:
         turned = self.rotated((turn * peak_signs(axes)).T[:components])
         if self.is_square or sizes[-1] < 1e-4 * sizes[0]:
             return turned
-        # Many unmixings fit these samples. For new ones, the orthogonal projection is the right one.
+        # Many unmixings fit these samples. For new ones, the orthogonal projection is right.
         projection = turned.basis.conj() * weights**2 / sizes[:components, None] ** 2
         return Whitening(projection, turned.basis)
 

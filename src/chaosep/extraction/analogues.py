@@ -50,7 +50,7 @@ def embeddings_for(series: Array, dimensions: tuple[int, ...]) -> list[Embedding
 
 
 class Analogues:
-    """For evenly spread `times` (query), the `matches` (query, neighbour) in a unit-variance series."""
+    """For evenly spread `times` of a unit-variance series, their `matches` (query, neighbour)."""
 
     def __init__(self, series: Array, embedding: Embedding, effort: Effort) -> None:
         self.series, self.embedding = series, embedding

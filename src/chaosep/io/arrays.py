@@ -45,10 +45,9 @@ def wav_array(path: Path, options: ReadOptions) -> Timed:
 def mat_array(path: Path, options: ReadOptions) -> Timed:
     is_hdf5 = scipy.io.matlab.matfile_version(path)[0] == 2
     arrays = _hdf5_arrays(path) if is_hdf5 else _classic_arrays(path)
-    is_time = lambda name: (
-        options.time == name if options.time else TIME_NAME.match(name.rpartition(".")[2])
-    )  # noqa: E731
-    times = [name for name, values in arrays.items() if is_time(name) and values.ndim == 1]
+    vectors = [name for name, values in arrays.items() if values.ndim == 1]
+    times = [name for name in vectors if TIME_NAME.match(name.rpartition(".")[2])]
+    times = [name for name in vectors if name == options.time] if options.time else times
     likely = [name for name, values in arrays.items() if values.size >= 10 and name not in times]
     values = arrays[chosen(options.variable, list(arrays), likely, "variable")]
     fitting = (

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 import zipfile
 from collections import Counter
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from chaosep.parameters import suggestion
 MOST_BYTES = 300_000_000
 _COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]?\s*($|[,;\t]))|%|//|!)\s*")  # but #N/A is a cell
 _NUMBER = re.compile(r"[+\-−]?(\d+\.?\d*|\.\d+)([eEdD][+\-−]?\d+)?")
+_GROUPED = re.compile(r"[+\-−]?\d{1,3}(?P<mark>[,. '’])\d{3}((?P=mark)\d{3})*(?P<point>[.,])\d+")
 _SPACE = "space"
 _SAMPLED_LINES = 200
 
@@ -34,8 +36,19 @@ class Cells:
 
 
 def _is_number(cell: str, decimal: str) -> bool:
+    cell = ungrouped(cell, decimal)
     return bool(
         _NUMBER.fullmatch(cell.replace(",", ".") if decimal == "," and "." not in cell else cell)
+    )
+
+
+def ungrouped(cell: str, decimal: str) -> str:
+    """Without thousands separators. Only a decimal part shows that they are such."""
+    match = _GROUPED.fullmatch(cell)
+    return (
+        cell.replace(match["mark"], "")
+        if match and match["mark"] != match["point"] == decimal
+        else cell
     )
 
 
@@ -49,7 +62,7 @@ def _refuse_if_large(size: int) -> None:
 
 def text_cells(path: Path, options: ReadOptions) -> Cells:
     _refuse_if_large(path.stat().st_size)
-    text = str(charset_normalizer.from_path(path).best() or "\0")
+    text = unicodedata.normalize("NFKC", str(charset_normalizer.from_path(path).best() or "\0"))
     if "\0" in text:
         raise InputError("this is not text, nor does its suffix name a format that chaosep reads")
     lines: list[str] = []
@@ -89,9 +102,13 @@ def _dialect(lines: list[str], options: ReadOptions) -> tuple[str, str]:
     for delimiter in [given] if given else [";", "\t", "|", ",", _SPACE]:
         cells = [cell for row in _split(sample, delimiter) for cell in row]
         for decimal in [options.decimal] if options.decimal else ".,":
+            if delimiter == decimal and not any('"' in line for line in sample):
+                continue
             # Counting digits, not cells, scores "1,5" the same as one number and as two.
             digits = sum(sum(map(str.isdigit, cell)) for cell in cells if _is_number(cell, decimal))
             scores[delimiter, decimal] = digits
+    if not scores:
+        raise InputError("delimiter and decimal must differ")
     best = [dialect for dialect, score in scores.items() if score == max(scores.values())]
 
     if best[0][1] == "," and (",", ".") in best and best[0][0] not in "".join(sample):

@@ -8,11 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from chaosep.errors import InputError
-from chaosep.io.cells import Cells
+from chaosep.io.cells import Cells, ungrouped
 from chaosep.labelled import Array
 
 _MISSING = re.compile(r"|[+-]?(nan|inf)|n/?a|null|none|missing|[-–?.]+|#[A-Z/0]+[!?]?", re.I)
 _MEANT_AS_NUMBER = re.compile(r"[+\-−]?\.?\d[\d.,eEdD+\-−]*\S?|[+-]?(nan|inf)|#?n/?a", re.I)
+# Also with units or odd marks, so that such a column is reported rather than left out as text.
+_QUANTITY = re.compile(
+    r"(?!\d+\.\d+\.\d{2,4}\b(?![.,]))[(+\-−$€£]*\.?\d[\d.,'’ ]*([eEdD][+\-−]?\d+)?( ?[^\d\s]{1,3})?"
+)
 _UNIT = re.compile(r"[\[(].*[\])]|-?|[mµunk]?(s|V|A|m|g|Hz|Pa)|sec|min|h|°?[CK]|a\.u\.|%")
 _TO_PYTHON = {".": str.maketrans("−dD", "-ee"), ",": str.maketrans("−dD,", "-ee.")}
 
@@ -67,13 +71,15 @@ def table_of(cells: Cells, is_turned: bool) -> Table:
     numeric = [
         j
         for j in range(width)
-        if 2 * sum(cells.is_number(row[j]) for row in sample)
+        if 2 * sum(bool(_QUANTITY.fullmatch(row[j])) for row in sample)
         > sum(not _MISSING.fullmatch(row[j]) for row in sample)
     ]
     if not numeric:
         raise InputError("found no column of numbers; if there is one, give delimiter and decimal")
 
     first, last = _body(cells, rows, numeric)
+    if first == last:  # such as a lone column of numbers with units
+        raise InputError(f"row {cells.numbers[-1]}: '{rows[-1][numeric[0]][:40]}' is not a number")
     names = _names(cells, rows[:first], numeric, width)
     table = Table([], cells.numbers[first:last], is_turned)
     for k, row in enumerate(rows[first:last]):
@@ -91,7 +97,7 @@ def table_of(cells: Cells, is_turned: bool) -> Table:
 
 
 def _body(cells: Cells, rows: list[list[str]], numeric: list[int]) -> tuple[int, int]:
-    """The rows of data. A damaged one must count as data, so that it is reported and not dropped."""
+    """The rows of data. A damaged one counts as data, so that it is reported and not dropped."""
 
     def is_data(k: int) -> bool:
         row = [rows[k][j] for j in numeric]
@@ -101,9 +107,23 @@ def _body(cells: Cells, rows: list[list[str]], numeric: list[int]) -> tuple[int,
         is_whole = len(cells.rows[k]) > numeric[-1] and all(
             _MEANT_AS_NUMBER.fullmatch(cell) or _MISSING.fullmatch(cell) for cell in row
         )
+        is_whole |= all(map(_QUANTITY.fullmatch, row))
         return numbers > len(row) / 2 or (is_whole and numbers > 0)
 
+    def is_damaged(k: int) -> bool:
+        has_number = any(
+            cells.is_number(rows[k][j]) or re.search(r"\d[.,]\d", rows[k][j]) for j in numeric
+        )
+        under_header = (
+            k > 0
+            and not any(cells.is_number(cell) for cell in rows[k - 1])
+            and all(rows[k - 1][j] for j in numeric)
+        )
+        return has_number and len(cells.rows[k]) > numeric[-1] and under_header
+
     first = next((k for k in range(len(rows)) if is_data(k)), len(rows))
+    while first and is_damaged(first - 1):
+        first -= 1
     if first + 1 < len(rows) and _counts_columns(rows[first], rows[first + 1], numeric):
         first += 1
     last = len(rows)
@@ -143,4 +163,6 @@ def _numbers(table: Table, column: Column, cells: Cells) -> Array:
                 raise InputError(
                     f"{table.place(k, column)}: '{cell[:40]}' is not a number"
                 ) from None
+            else:
+                texts[k] = ungrouped(cell, cells.decimal).translate(_TO_PYTHON[cells.decimal])
         return np.array(texts, float)

@@ -1,10 +1,14 @@
 """Options for reading users' files."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from chaosep.parameters import Options
+
+
+def _as_names(value: Any) -> list[str]:
+    return [str(each) for each in (value if isinstance(value, list | tuple) else [value])]
 
 
 class ReadOptions(Options):
@@ -12,9 +16,8 @@ class ReadOptions(Options):
         default=None,
         description="The variable of a netCDF or .mat file, or the sheet of a workbook.",
     )
-    column: tuple[str, ...] = Field(
+    column: Annotated[tuple[str, ...], BeforeValidator(_as_names)] = Field(
         default=(),
-        coerce_numbers_to_str=True,
         description="Keep only these columns, by name or by number from 1.",
     )
     time: str | None = Field(

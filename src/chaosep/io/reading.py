@@ -141,8 +141,8 @@ def _from_table(
         missing = ~np.isfinite(column.values)
         if missing.any() and not (missing.all() and len(channels) > 1):  # a whole column is a mask
             raise InputError(
-                f"{table.place(int(missing.argmax()), column)}: the value is missing or infinite, as are "
-                f"{missing.sum() - 1} more there; fill them in, or leave them out"
+                f"{table.place(int(missing.argmax()), column)}: the value is missing or infinite "
+                f"({missing.sum()} in this channel); fill it in, or leave it out"
             )
 
     def name(column: Column) -> str:

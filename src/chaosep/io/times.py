@@ -139,7 +139,7 @@ def _uneven_steps(time: xr.DataArray) -> Array:
     places = positions(time, time.dims[0])
     steps = np.diff(places)
     usual = np.median(steps)
-    # Times that were rounded for printing, or to single precision, step unevenly by their last digit.
+    # Times rounded for printing, or to single precision, step unevenly by their last digit.
     digits = next(
         (d for d in range(12) if np.allclose(places, places.round(d), 0, 10.0 ** -(d + 3))), 12
     )
@@ -169,8 +169,9 @@ def in_even_time(
                 f"{'column' if rows.is_turned else 'row'} {rows.rows[k]}" if rows else f"index {k}"
             )
             raise InputError(
-                f"the time is uneven at {where}: it goes from {time.values[k - 1]} to {time.values[k]}, "
-                f"but {words}. Fill or cut out the gap, or give uneven to ignore it"
+                f"the time is uneven at {where}: it goes from {time.values[k - 1]} to "
+                f"{time.values[k]}, but {words}. Fill or cut out the gap, "
+                "or give uneven to ignore it"
             )
         words += f", with {odd.sum()} uneven steps ignored"
     elif (spread := np.abs(steps / usual - 1).max()) > 0.01:

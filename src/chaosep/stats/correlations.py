@@ -4,21 +4,21 @@ import numpy as np
 import xarray as xr
 
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, described, require_finite, spacing, time_first
+from chaosep.labelled import Array, Data, described, spacing
 from chaosep.parameters import takes
+from chaosep.stats.inputs import real_signals
 from chaosep.stats.options import CorrelationOptions
 
 
 @takes(CorrelationOptions)
 def correlation(sources: Data, options: CorrelationOptions) -> xr.DataArray:
     """C(Δj, Δt), the mean of sⱼ(t)·sⱼ₊Δⱼ(t + Δt) over j and t, against `lag` and `offset`."""
-    data = time_first(sources)
+    data = real_signals(sources)
     if data.ndim != 2 or max(options.lags) >= len(data):
         raise InputError(
             f"correlation needs an array of (time, component) that is longer than the lags, "
             f"not one of shape {data.shape}"
         )
-    require_finite(data)
     signals = data.values.astype(float, copy=False)
     samples, count = signals.shape
     every = np.arange(1 - count, count)
@@ -38,8 +38,7 @@ def correlation(sources: Data, options: CorrelationOptions) -> xr.DataArray:
 
 def autocorrelation(series: Data) -> xr.DataArray:
     """The autocorrelation of each series against `lag`, by the usual biased estimate."""
-    data = time_first(series)
-    require_finite(data)
+    data = real_signals(series)
     time = data.dims[0]
     lags = described("lag", np.arange(len(data)) * spacing(data, time), "lag")
     coords = {**data.isel({time: 0}, drop=True).coords, "lag": lags}

@@ -12,7 +12,8 @@ from chaosep.stats.options import DensityOptions
 def pooled(data: Data) -> tuple[Array, float | None]:
     """All values in one row, and the step of the lattice on which they lie, if they do."""
     data = main_variable(data) if isinstance(data, xr.Dataset) else data
-    values = np.asarray(data, dtype=float).ravel()
+    values = np.asarray(data).ravel()
+    values = np.abs(values) if np.iscomplexobj(values) else values.astype(float)
     if not np.isfinite(values).all():
         raise InputError("the values hold NaN or infinity; drop those first")
     step = getattr(data, "attrs", {}).get("resolution", 1.0)

@@ -3,8 +3,9 @@
 import numpy as np
 import xarray as xr
 
-from chaosep.labelled import Array, Data, require_finite, spacing, time_first
+from chaosep.labelled import Array, Data, spacing
 from chaosep.parameters import takes
+from chaosep.stats.inputs import real_signals
 from chaosep.stats.options import EventOptions, LaminarOptions
 
 
@@ -32,8 +33,7 @@ def laminar_lengths(sources: Data, options: LaminarOptions) -> xr.DataArray:
 
 
 def _signals(sources: Data) -> tuple[Array, float]:
-    data = time_first(sources)
-    require_finite(data)
+    data = real_signals(sources)
     return data.values.reshape(len(data), -1).T, spacing(data, data.dims[0])
 
 

@@ -77,13 +77,13 @@ class StatisticsOptions(Options):
 class SurrogateOptions(Options):
     kind: Literal["shuffle", "phase", "iaaft"] = Field(
         default="iaaft",
-        description="Keep the distribution, the spectrum, or both by iterated amplitude adjustment.",
+        description="Keep the distribution, the spectrum, or both.",
     )
     count: Annotated[Count, Field(le=100_000)] = Field(
         default=199, description="Number of surrogates."
     )
     match_ends: bool = Field(
         default=True,
-        description="For `phase` and `iaaft`, first trim up to a tenth from each end so that the ends join.",
+        description="Unless shuffling, trim up to a tenth from each end, so that the ends join.",
     )
     seed: Seed = Field(default=0, description="Seed of the random numbers.")

@@ -5,8 +5,9 @@ import scipy
 import xarray as xr
 
 from chaosep.errors import InputError
-from chaosep.labelled import Data, coords_along, described, require_finite, spacing, time_first
+from chaosep.labelled import Data, coords_along, described, spacing
 from chaosep.parameters import takes
+from chaosep.stats.inputs import real_signals
 from chaosep.stats.options import SpectrumOptions
 
 
@@ -16,11 +17,10 @@ def spectrum(data: Data, options: SpectrumOptions) -> xr.DataArray:
 
     The wavenumber counts cycles per unit of the coordinate, and `mode` cycles per record.
     """
-    field = time_first(data)
+    field = real_signals(data)
     dim = options.dim or field.dims[-1]
     if field.sizes.get(dim, 0) < 2:
         raise InputError(f"dim must be a dimension of two or more points, out of {field.dims}")
-    require_finite(field)
     field = field.transpose(..., dim)
     rate = 1 / spacing(field, dim)
     wavenumbers, power = scipy.signal.periodogram(field.values, rate, options.window)

@@ -30,7 +30,7 @@ class Scheme:
     equation: Equation
     constants: Array
     step: float | None = None
-    tolerance: float = 0.0  # a step is shortened where its error per unit time exceeds this
+    tolerance: float = 1e-3  # a step is shortened where its error per unit time exceeds this
     encode: Callable[[Array], Array] = np.array  # the user's state to the inner state
     decode: Callable[[Array], Array] = np.asarray  # rows of inner states to the user's states
     frequency: float = 0.0  # the inner state is a complex field seen from a frame turning so fast

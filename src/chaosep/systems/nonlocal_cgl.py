@@ -50,7 +50,7 @@ def _derivative(state: Array, constants: Array, out: Array) -> None:
     decay = math.exp(-spacing)
     decay_2 = decay * decay
 
-    # The exponential kernel is one running sum from the left, kept in `out`, and one from the right.
+    # The exponential kernel is a running sum from the left, kept in `out`, and one from the right.
     from_right = np.empty(state.size)
     right_real, right_imag = from_right[:points], from_right[points:]
     left_a = left_b = right_a = right_b = 0.0

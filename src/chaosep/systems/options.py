@@ -84,7 +84,8 @@ class ObserveOptions(Options):
 class MixOptions(Options):
     noise: Literal["gaussian", "uniform", "coloured", "surrogate"] = Field(
         default="gaussian",
-        description="White Gaussian; white uniform; Gaussian coloured by a fit to the source; or the source with random phases.",
+        description="White Gaussian; white uniform; Gaussian coloured by a fit to the source; "
+        "or the source with random phases.",
     )
     order: Count = Field(default=20, description="Order of the Yule–Walker fit that colours it.")
     ratio_db: Annotated[Real, Field(ge=-300, le=300)] = Field(

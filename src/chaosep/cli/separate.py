@@ -1,0 +1,47 @@
+"""`chaosep ica` and `chaosep extract`."""
+
+from typing import TYPE_CHECKING, Any
+
+import chaosep as cs
+from chaosep.cli.analysis import NO_OUTPUTS, Analysis, File
+from chaosep.cli.arguments import with_options
+from chaosep.cli.outputs import Outputs, wide_table
+from chaosep.decomposition.options import IcaOptions
+from chaosep.extraction.options import ExtractOptions
+from chaosep.io.options import ReadOptions
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_MOST_SHARES, _MOST_DRAWN = 12, 6
+
+
+@with_options(Method=[IcaOptions], Reading=[ReadOptions])
+def ica(file: File, /, *, outputs: Outputs = NO_OUTPUTS, **options: Any) -> None:
+    analysis = Analysis(file, outputs, options, IcaOptions)
+    with analysis.naming_the_file():
+        result = cs.ica(analysis.data, **analysis.options)
+    shares = [f"{share:.1%}" for share in result["variance_share"].values]
+    shown = ", ".join(shares[:_MOST_SHARES]) + " …" * (len(shares) > _MOST_SHARES)
+    _deliver(analysis, outputs, result, "decomposition", f"Shares of the variance: {shown}")
+
+
+@with_options(Method=[ExtractOptions], Reading=[ReadOptions])
+def extract(file: File, /, *, outputs: Outputs = NO_OUTPUTS, **options: Any) -> None:
+    analysis = Analysis(file, outputs, options, ExtractOptions)
+    with analysis.naming_the_file():
+        result = cs.extract(analysis.data, **analysis.options)
+    _deliver(analysis, outputs, result, "extraction")
+
+
+def _deliver(
+    analysis: Analysis, outputs: Outputs, result: "xr.Dataset", plot: str, *lines: str
+) -> None:
+    numbers = result[[name for name, each in result.items() if each.dims == ("component",)]]
+    outputs.deliver(
+        analysis.recorded(result),
+        analysis.summary(result.attrs["summary"], *lines),
+        numbers.assign(components=result.sizes["component"], summary=result.attrs["summary"]),
+        lambda: wide_table(result["sources"], "source "),
+        lambda: getattr(cs.plots, plot)(result, _MOST_DRAWN),
+    )
