@@ -8,7 +8,6 @@ experiments:
     duration: 40
     mixture: {noises: 2}
     extract: {test: false}
-    plot: [best_sir, shortfall]
     sweep:
       mixture.ratio_db: [0, 5, 10, 15, 20]
       approach:

@@ -49,7 +49,7 @@ def controls(result: xr.Dataset, options: ControlOptions) -> xr.Dataset:
     for signals, remixing in remixings.values():
         remixed = np.linalg.solve(remixing.T, vectors)
         localised = locate(remixed if basis.ndim == 2 else remixed[..., None])[0]
-        gapped = (localised & Gaps.of(remixed).reverses).mean() if basis.ndim == 2 else np.nan
+        gapped = Gaps.of(remixed).two_tailed.mean() if basis.ndim == 2 else np.nan
         removed = _dependence(signals, principal) - _dependence(signals, remixing)
         rows.append((np.median(extent(remixed)), localised.mean(), gapped, removed / len(basis)))
 

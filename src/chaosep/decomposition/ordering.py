@@ -36,6 +36,11 @@ class Gaps:
         share = largest / np.maximum(power.sum(axis=1), np.finfo(float).tiny)
         return cls(index, share, after > before, before * after < 0)
 
+    @property
+    def two_tailed(self) -> Array:
+        """Whether the step is sharp, with a tail of each sign beside it."""
+        return (self.share >= GAP_SHARE) & self.reverses
+
 
 def locate(basis: Array) -> tuple[Array, Array, Array]:
     """For each vector: whether it is localised, its cell, and the sign that sets it upright.
@@ -50,7 +55,7 @@ def locate(basis: Array) -> tuple[Array, Array, Array]:
     if is_space and basis.ndim == 2 and not np.iscomplexobj(basis):
         gaps = Gaps.of(vectors)
         sharp = gaps.share >= GAP_SHARE
-        if np.mean(sharp & gaps.reverses) > 0.5:
+        if gaps.two_tailed.mean() > 0.5:
             return sharp, gaps.index, np.where(sharp, np.where(gaps.rises, 1, -1), signs)
     return (
         is_space & (extent(vectors) <= HUMP_EXTENT ** (basis.ndim - 1)),

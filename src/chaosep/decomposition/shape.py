@@ -62,7 +62,7 @@ def basis_shape(decomposition: xr.Dataset) -> xr.Dataset:
         "hump_r2": (r_squared, "R² of the 1/cosh fit"),
         "gap_position": ((x[gaps.index] + x[gaps.index + 1]) / 2, "position of the largest step"),
         "gap_share": (gaps.share, "share of the squared steps held by the three largest"),
-        "gap_reverses": (gaps.reverses, "the vector changes sign at its largest step"),
+        "gapped": (gaps.two_tailed, "the vector changes sign at a sharp step"),
     }
     variables = {name: described("component", *column) for name, column in columns.items()}
     return xr.Dataset(variables, coords_along(basis, ["component"]), provenance("basis_shape", {}))

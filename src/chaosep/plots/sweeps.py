@@ -76,6 +76,12 @@ def curves(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
                 ax.vlines(x + shift, low, high, color=colour, alpha=0.4, linewidth=2)
                 (legend[label],) = ax.plot(x + shift, middle, "o", color=colour)
         ax.set_ylabel(_label(values))
+        if (
+            ax.get_xscale() == "log"
+            and 0 < 4 * values.min() < values.max()
+            and "dB" not in _label(values)
+        ):
+            ax.set_yscale("log")  # so that a power law is a line
     if len(legend) > 1:
         figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=3)
     return figure

@@ -59,7 +59,7 @@ def _forms(shape: xr.Dataset, remark: str = "") -> Variables:
         {name: long_name + remark for name, long_name in _FORMS.items()},
         sech_rate=shape["hump_rate"].median(),
         sech_r2=shape["hump_r2"].median(),
-        gapped_share=(shape["localised"] & shape["gap_reverses"]).mean(),
+        gapped_share=shape["gapped"].mean(),
     )
 
 
