@@ -152,7 +152,7 @@ def test_snakemakes_own_report(folder, results):
             "stats/events.py",
             {"measure", "clear", "summarise", "publish", "plot", "ica_figures", "claims", "report"},
         ),
-        ("systems/henon.py", set()),
+        ("io/columns.py", set()),
     ],
 )
 def test_editing_code_reruns_what_depends_on_it(folder, results, file, expected):

@@ -50,6 +50,10 @@ def code_digest(rule: str, system: str | None = None) -> str:
     return digest(sorted({file_digest(file) for file in script_files(rule) + equation}))
 
 
+def reader_digest() -> str:
+    return digest([file_digest(file) for file in code_files(PACKAGE / "io" / "reading.py")])
+
+
 @functools.cache
 def _imported(file: Path) -> list[Path]:
     modules = [

@@ -11,15 +11,13 @@ from typing import Any
 
 import xarray as xr
 
+import chaosep as cs
 from chaosep.errors import ChaosepError
 from chaosep.io.bundles import Bundle, save_bundle
 from chaosep.io.netcdf import save, save_chunks
-from chaosep.io.reading import read
 from chaosep.provenance import provenance, with_lineage
 from chaosep.study.fingerprints import file_digest
-from chaosep.study.store import read_details
-
-FAILURE = "failure"  # the attribute of an empty result that says why it is empty
+from chaosep.study.store import FAILURE, read_details
 
 Outcome = xr.Dataset | Iterator[xr.Dataset]
 
@@ -93,7 +91,8 @@ class _Job:
 
 
 def _users_file(path: str, options: str, sha256: str) -> xr.DataArray:
-    data = read(path, **json.loads(options)).load()
+    # Not imported by name, so that only results from files depend on the readers' code.
+    data = cs.read(path, **json.loads(options)).load()
     if file_digest(Path(path)) != sha256:
         raise ChaosepError(f"'{path}' has changed since the run was planned; start it again")
     data.attrs = provenance("read", {"path": path, "sha256": sha256, **json.loads(options)})

@@ -14,7 +14,7 @@ from chaosep.io.atomic import PathLike
 from chaosep.io.bundles import Bundle
 from chaosep.io.netcdf import load
 from chaosep.parameters import as_number, suggestion
-from chaosep.study.jobs import FAILURE
+from chaosep.study.store import FAILURE
 
 
 class Points:

@@ -8,7 +8,7 @@ from typing import Any
 from chaosep.decomposition.options import FieldOptions
 from chaosep.errors import InputError
 from chaosep.extraction.options import FEWEST_SAMPLES
-from chaosep.study.fingerprints import code_digest, digest, file_digest
+from chaosep.study.fingerprints import code_digest, digest, file_digest, reader_digest
 from chaosep.study.schema import DataFile, Decomposition, Experiment, Extraction, Recurrence
 from chaosep.systems.base import GridField, System
 from chaosep.systems.options import SimulateOptions
@@ -90,7 +90,7 @@ def _file(data: DataFile, folders: tuple[Path, ...]) -> File:
         values = read(path, **options)
     except InputError as error:
         raise InputError(f"data: {error}") from None
-    key = digest([file_digest(path), options])
+    key = digest([file_digest(path), options, reader_digest()])
     return File(path, options, key, (len(values), values.size // len(values)))
 
 

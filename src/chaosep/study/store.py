@@ -11,6 +11,8 @@ from typing import Any
 
 from chaosep.io.atomic import PathLike, write_text
 
+FAILURE = "failure"  # the attribute of an empty result that says why it is empty
+
 
 def write_description(path: Path, header: dict[str, Any], details: Any) -> None:
     text = f"{json.dumps(header)}\n{json.dumps(details)}\n"

@@ -18,7 +18,7 @@ from chaosep.io.netcdf import save
 from chaosep.io.tables import save_csv
 from chaosep.labelled import described
 from chaosep.provenance import provenance
-from chaosep.study.jobs import FAILURE
+from chaosep.study.store import FAILURE
 
 _PACKAGES = ("chaosep", "netCDF4", "numba", "numpy", "scipy", "snakemake", "xarray", "matplotlib")
 
