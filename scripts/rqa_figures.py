@@ -8,11 +8,15 @@ from chaosep.plots import rqa_paper
 from chaosep.plots.style import save
 from chaosep.study.jobs import logged
 from chaosep.study.layout import SCENARIOS, SOURCES
+from chaosep.study.papers.scenarios import shown_seed
 from chaosep.study.points import Points
 
 with logged(snakemake):
     examples = load(snakemake.input.examples)
-    folder, seed = Path(snakemake.input.summary[0]).parent, int(examples["seed"][0])
+    folder, seed = (
+        Path(snakemake.input.summary[0]).parent,
+        shown_seed(load(snakemake.input.summary[0])),
+    )
     point = functools.partial(Points(folder).open, chaos="lorenz", seed=seed)
 
     def scores(scenario):

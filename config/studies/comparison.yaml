@@ -16,7 +16,7 @@ experiments:
         labels: [neighbours, search, PCA, FastICA, ICA, AMUSE]
         baseline: [null, null, pca, fastica, ica, amuse]
         extract.method: [neighbours, search, neighbours, neighbours, neighbours, neighbours]
-        extract.threshold: [0.1, 0.3, 0.1, 0.1, 0.1, 0.1]
+        extract.threshold: [null, 0.3, null, null, null, null]
       seed: &seeds {from: 0, to: 14}
 
   by_sensor_noise:

@@ -14,5 +14,5 @@ experiments:
         labels: [neighbours, "entropy, ε = 0.3", "entropy, ε = 0.6", "longest line, ε = 0.3", kurtosis]
         extract.method: [neighbours, search, search, search, search]
         extract.score: [entropy, entropy, entropy, longest_line, kurtosis]
-        extract.threshold: [0.1, 0.3, 0.6, 0.3, 0.1]
+        extract.threshold: [null, 0.3, 0.6, 0.3, null]
       seed: {from: 0, to: 19}

@@ -86,6 +86,15 @@ def test_cauchy_noise_in_single_precision(seed):
     assert worst_match(result.sources, sources) > 0.99
 
 
+def test_an_average_reference_gives_nine_components_that_reconstruct():
+    generator = np.random.default_rng(0)
+    data = generator.laplace(size=(3000, 10)) @ generator.normal(size=(10, 10))
+    data -= data.mean(axis=1, keepdims=True)
+    result = cs.ica(data)
+    assert result.sizes["component"] == 9
+    np.testing.assert_allclose(cs.reconstruct(result), data, atol=1e-9)
+
+
 def test_failing_is_an_error_that_says_what_to_try():
     data = mixed()[0]
     with pytest.raises(cs.DivergenceError, match="lower it"):

@@ -63,14 +63,15 @@ def test_the_local_field_keeps_all_directions_in_single_precision():
     assert cs.whiten(field.astype(np.float32)).sizes["component"] == 128
 
 
-def test_a_land_mask_stays_a_mask_and_a_stray_gap_is_an_error():
+@pytest.mark.parametrize("decompose", [cs.pca, cs.ica])
+def test_a_land_mask_stays_a_mask_and_a_stray_gap_is_an_error(decompose):
     field = xr.DataArray(correlated(channels=12).reshape(-1, 3, 4), dims=["time", "lat", "lon"])
     field[:, 1, 2] = np.nan
-    result = cs.pca(field.transpose("lat", "time", "lon"))
+    result = decompose(field.transpose("lat", "time", "lon"))
     np.testing.assert_array_equal(result.basis.isnull().any("component"), field[0].isnull())
     field[7, 0, 3] = np.nan
     with pytest.raises(cs.InputError, match="time index 7, lat index 0, lon index 3"):
-        cs.pca(field)
+        decompose(field)
 
 
 def test_many_more_cells_than_samples():

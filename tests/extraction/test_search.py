@@ -1,3 +1,5 @@
+import json
+
 import brute_force as brute
 import numpy as np
 import pytest
@@ -62,7 +64,12 @@ def test_a_flat_score_has_no_best_angle():
     mixture = papers_mixture(interval=0.5)
     assert np.isnan(cs.score_angles(mixture).best_angle.sel(score="determinism"))
     with pytest.raises(cs.InputError, match="flat"):
-        cs.extract(mixture, method="search", score="determinism")
+        cs.extract(mixture, method="search", score="determinism", threshold=0.1)
+
+
+def test_a_threshold_that_was_not_given_grows_until_the_score_has_a_maximum():
+    result = cs.extract(papers_mixture(sensor_noise=1), method="search", test=False)
+    assert json.loads(result.parameters)["extract"]["threshold"] in (0.2, 0.4, 0.8)
 
 
 def test_the_best_of_a_plateau_is_its_middle_even_across_the_end():

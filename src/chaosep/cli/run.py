@@ -21,7 +21,7 @@ def run(
     Parameters
     ----------
     arguments
-        The study file. What follows `--` goes to Snakemake.
+        The study file, or the name of a shipped one such as `quick`. What follows `--` goes to Snakemake.
     out
         The results folder, in place of the study's own.
     slurm
@@ -39,8 +39,11 @@ def run(
     if studies:
         from chaosep.study.reading import read_study
 
-        read_study(studies[0])  # Snakemake's own message about broken YAML names no line
-        command += ["--configfile", str(Path(studies[0]).absolute())]
+        shipped = {path.stem: path for path in (root / "config").rglob("*.yaml")}
+        study = Path(studies[0])
+        study = study if study.is_file() else shipped.get(studies[0], study)
+        read_study(study)  # Snakemake's own message about broken YAML names no line
+        command += ["--configfile", str(study.absolute())]
     if out:
         # Snakemake heeds only its last --config, so ours joins the user's if there is one.
         flags = [k for k, word in enumerate(passed) if word in ("--config", "-C")]

@@ -27,6 +27,7 @@ class _Found:
     sources: list[Candidate]
     others: list[Candidate]
     unmixing: Array
+    threshold: float | None = None
 
 
 @takes(ExtractOptions)
@@ -44,7 +45,8 @@ def extract(mixtures: Data, options: ExtractOptions) -> xr.Dataset:
     sources = samples.centred @ found.unmixing.T
     basis = np.linalg.lstsq(sources, samples.centred)[0]
     signs = peak_signs(basis)[:, None]
-    attrs = provenance("extract", options.model_dump(), options.seed)
+    used = options.model_dump() | {"threshold": found.threshold}
+    attrs = provenance("extract", used, options.seed)
     result = samples.decomposition(signs * found.unmixing, signs * basis, attrs)
 
     p_values = _p_values(samples, sources, options) if options.test else np.full(len(basis), np.nan)
@@ -83,10 +85,10 @@ def _find(samples: Samples, options: ExtractOptions) -> _Found:
         sources, others = find_sources(white, options.components)
         unmixing = np.array([each.direction for each in sources]) @ frame.unmixing
         return _Found(white, sources, others, unmixing)
-    unmixing = search(search_frame(samples, options), samples.centred, options)
+    unmixing, threshold = search(search_frame(samples, options), samples.centred, options)
     directions = unmixing @ frame.basis.T
     sources = [assess(white, each / np.linalg.norm(each)) for each in directions]
-    return _Found(white, sources, [], unmixing)
+    return _Found(white, sources, [], unmixing, threshold)
 
 
 def _p_values(samples: Samples, sources: Array, options: ExtractOptions) -> list[float]:

@@ -31,6 +31,10 @@ class ExtractOptions(ScoreOptions):
         default="neighbours",
         description="The neighbour method, which has nothing to tune, or the paper's search.",
     )
+    threshold: Positive | None = Field(  # type: ignore[assignment]
+        default=None,
+        description="The search's ε; if not given, 0.1, doubled up to 0.8 while the score is flat.",
+    )
     score: Score = Field(default="entropy", description="What the search optimises.")
     test: bool = Field(
         default=True, description="Compute the p-values, which about doubles the time."

@@ -100,8 +100,21 @@ def score_angles(mixtures: Data, options: ScoreOptions) -> xr.Dataset:
     return xr.Dataset(variables, coords, provenance("score_angles", options.model_dump()))
 
 
-def search(frame: Array, centred: Array, options: ExtractOptions) -> Array:
-    """Turn the frame in planes until its first rows unmix the best-scoring outputs."""
+def search(frame: Array, centred: Array, options: ExtractOptions) -> tuple[Array, float]:
+    """The rows that unmix the best-scoring outputs, and the threshold that was used."""
+    usual = ScoreOptions().threshold
+    for threshold in [options.threshold] if options.threshold else [usual * 2**k for k in range(4)]:
+        turned = _turned(frame, centred, options.model_copy(update={"threshold": threshold}))
+        if turned is not None:
+            return turned, threshold
+    raise InputError(
+        f"the score '{options.score}' is flat, the same at every angle, so it has no maximum; "
+        "choose another score, threshold or band"
+    )
+
+
+def _turned(frame: Array, centred: Array, options: ExtractOptions) -> Array | None:
+    """Turn the frame in planes until its first rows score best; None if the score is flat."""
     frame, angles = frame.copy(), angles_of(options)
     for kept in range(min(options.components, len(frame) - 1)):
         others = range(kept + 1, len(frame))
@@ -119,10 +132,7 @@ def search(frame: Array, centred: Array, options: ExtractOptions) -> Array:
             if settled == len(others):
                 break
         if flat and kept == 0:
-            raise InputError(
-                f"the score '{options.score}' is flat, the same at every angle, so it has no "
-                "maximum; choose another score, threshold or band"
-            )
+            return None
     return frame[: options.components]
 
 

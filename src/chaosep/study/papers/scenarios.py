@@ -32,6 +32,12 @@ def success_rates(summary: xr.Dataset) -> xr.Dataset:
     return xr.Dataset(variables, coords, with_lineage(own, [summary.attrs]))
 
 
+def shown_seed(summary: xr.Dataset) -> int:
+    """The first seed for which no score of the Lorenz source is flat, be its best right or wrong."""
+    has_curves = summary["best_angle"].sel(chaos="lorenz").notnull().all(["scenario", "score"])
+    return int(summary["seed"][has_curves.values.argmax()])
+
+
 def examples(white: xr.Dataset, coloured: dict[int, xr.Dataset]) -> xr.Dataset:
     """The recurrence plots of a mixture's parts, and the autocorrelations in coloured mixtures."""
     source, noise = white["originals"].values.T
