@@ -1,6 +1,12 @@
 # Each experiment's own folder: its summary, its figures, and its results if it has no sweep.
 
 
+localrules:
+    clear,
+    publish,
+    verdict,
+
+
 rule clear:
     output:
         OUT / "{experiment}" / ".plan-{plan}",
@@ -9,7 +15,6 @@ rule clear:
     benchmark:
         OUT / "benchmarks" / "clear" / "{experiment}-{plan}.tsv"
     """Remove what an earlier plan left in the folder. The results themselves stay in the store."""
-    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -61,7 +66,6 @@ rule publish:
     benchmark:
         OUT / "benchmarks" / "publish" / "{experiment}-{result}.tsv"
     """Give a result its plain name."""
-    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -133,7 +137,6 @@ rule verdict:
         OUT / "benchmarks" / "verdict" / "{plan}.tsv"
     retries: 0
     """Fail, once all else is done, if any point has."""
-    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

@@ -21,7 +21,8 @@ def run(
     Parameters
     ----------
     arguments
-        The study file, or the name of a shipped one such as `quick`. What follows `--` goes to Snakemake.
+        The study file, or the name of a shipped one such as `quick`.
+        What follows `--` goes to Snakemake.
     out
         The results folder, in place of the study's own.
     slurm

@@ -33,7 +33,7 @@ def success_rates(summary: xr.Dataset) -> xr.Dataset:
 
 
 def shown_seed(summary: xr.Dataset) -> int:
-    """The first seed for which no score of the Lorenz source is flat, be its best right or wrong."""
+    """The first seed for which no score of the Lorenz source is flat; it need not succeed."""
     has_curves = summary["best_angle"].sel(chaos="lorenz").notnull().all(["scenario", "score"])
     return int(summary["seed"][has_curves.values.argmax()])
 
