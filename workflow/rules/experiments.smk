@@ -8,13 +8,13 @@ localrules:
 
 
 rule clear:
+    """Remove what an earlier plan left in the folder. The results themselves stay in the store."""
     output:
         OUT / "{experiment}" / ".plan-{plan}",
     log:
         OUT / "logs" / "clear" / "{experiment}-{plan}.log",
     benchmark:
         OUT / "benchmarks" / "clear" / "{experiment}-{plan}.tsv"
-    """Remove what an earlier plan left in the folder. The results themselves stay in the store."""
     conda:
         ENVIRONMENT
     threads: 1
@@ -56,6 +56,7 @@ rule summarise:
 
 
 rule publish:
+    """Give a result its plain name."""
     input:
         summary=OUT / "{experiment}" / "summary.nc",
         stored=lambda wildcards: ancient(published(wildcards)[0]),
@@ -65,7 +66,6 @@ rule publish:
         OUT / "logs" / "publish" / "{experiment}-{result}.log",
     benchmark:
         OUT / "benchmarks" / "publish" / "{experiment}-{result}.tsv"
-    """Give a result its plain name."""
     conda:
         ENVIRONMENT
     threads: 1
@@ -126,6 +126,7 @@ rule judge:
 
 
 rule verdict:
+    """Fail, once all else is done, if any point has."""
     input:
         ancient(lambda wildcards: study.targets()),
         points=lambda wildcards: [OUT / name / "points.csv" for name in study.experiments],
@@ -136,7 +137,6 @@ rule verdict:
     benchmark:
         OUT / "benchmarks" / "verdict" / "{plan}.tsv"
     retries: 0
-    """Fail, once all else is done, if any point has."""
     conda:
         ENVIRONMENT
     threads: 1
