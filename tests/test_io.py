@@ -1,5 +1,6 @@
 import csv
 
+import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
@@ -62,3 +63,14 @@ def test_a_file_with_text_can_be_open_twice(tmp_path):
     with xr.open_dataset(tmp_path / "a.nc"):
         for _ in range(3):
             assert cs.load(tmp_path / "a.nc").identical(result)
+
+
+def test_complex_values_and_a_dimension_called_r(tmp_path):
+    real = xr.Dataset({"a": ("r", [1.0, 2.0])}, {"r": [3.5, 4.0]})
+    fields = np.random.default_rng(0).laplace(size=(2, 500, 6)).view(complex)
+    results = {"real": real, "one": cs.ica(fields[0]), "two": cs.ica(fields[1])}
+    save_bundle(list(results.items())[1:], tmp_path / "bundle.nc")
+    for name, result in results.items():
+        cs.save(result, tmp_path / "a.nc")
+        assert cs.load(tmp_path / "a.nc").identical(result)
+        assert name == "real" or Bundle(tmp_path / "bundle.nc")[name].identical(result)

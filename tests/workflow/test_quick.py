@@ -90,7 +90,7 @@ def test_the_values_are_the_papers(results):
     ]
     assert set(claims.verdict[settled]) == {"pass"}
     assert claims.measured["lcgl_sech_rate"] == pytest.approx(
-        cs.load(results / "lcgl" / "summary.nc").sech_rate, rel=1e-4
+        cs.load(results / "lcgl" / "summary.nc").sech_rate.item(), rel=1e-4
     )
     assert pd.read_csv(results / "checked" / "claims.csv").verdict.tolist() == ["pass"]
     compared = cs.load(results / "side_by_side" / "summary.nc")
@@ -150,7 +150,17 @@ def test_snakemakes_own_report(folder, results):
         ),
         (
             "stats/events.py",
-            {"measure", "clear", "summarise", "publish", "plot", "ica_figures", "claims", "report"},
+            {
+                "measure",
+                "judge",
+                "clear",
+                "summarise",
+                "publish",
+                "plot",
+                "ica_figures",
+                "claims",
+                "report",
+            },
         ),
         ("io/columns.py", set()),
     ],

@@ -13,7 +13,7 @@ import numpy as np
 import xarray as xr
 
 from chaosep.io.atomic import PathLike
-from chaosep.io.netcdf import open_lazily, save
+from chaosep.io.netcdf import open_lazily, opened, save
 from chaosep.labelled import Array, described
 from chaosep.provenance import provenance
 
@@ -112,7 +112,6 @@ class Bundle:
 
     def _group(self, number: int) -> xr.Dataset:
         if number not in self._groups:
-            self._groups[number] = xr.load_dataset(
-                self._path, engine="netcdf4", group=f"group_{number}", auto_complex=True
-            )
+            with opened(self._path, group=f"group_{number}") as group:
+                self._groups[number] = group.load()
         return self._groups[number]

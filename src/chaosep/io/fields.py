@@ -10,6 +10,7 @@ import xarray as xr
 from chaosep.errors import InputError
 from chaosep.io.arrays import refuse_if_large
 from chaosep.io.cells import chosen
+from chaosep.io.netcdf import opened
 from chaosep.io.options import ReadOptions
 from chaosep.io.times import TIME_NAME
 from chaosep.labelled import MAIN_VARIABLES, is_dated
@@ -65,7 +66,7 @@ def netcdf_field(path: Path, options: ReadOptions) -> xr.DataArray:
 
 
 def _decoded(path: Path) -> xr.Dataset:
-    raw = xr.open_dataset(path, engine="netcdf4", decode_cf=False, auto_complex=True)
+    raw = opened(path, decode_cf=False)
     for variable in raw.data_vars.values():
         if variable.dtype.kind == "f" and "missing_value" not in variable.attrs:
             default = netCDF4.default_fillvals[f"f{variable.dtype.itemsize}"]  # of unwritten cells

@@ -23,8 +23,10 @@ def save(result: xr.Dataset | xr.DataArray | xr.DataTree, path: PathLike) -> Non
             else result
         )
         encoding = _text_encoding(result)
+    parts = result.subtree if isinstance(result, xr.DataTree) else [result]
+    is_complex = any(each.dtype.kind == "c" for part in parts for each in part.variables.values())
     with atomic(path) as scratch:
-        result.to_netcdf(scratch, engine="netcdf4", encoding=encoding, auto_complex=True)
+        result.to_netcdf(scratch, engine="netcdf4", encoding=encoding, auto_complex=is_complex)
 
 
 def _text_encoding(dataset: xr.Dataset) -> dict[Any, Any]:
@@ -54,12 +56,25 @@ def save_chunks(chunks: Iterable[xr.Dataset], path: PathLike) -> None:
                     file[str(name)][end : end + piece.sizes["time"]] = piece[name].values
 
 
+def opened(path: PathLike, **options: Any) -> xr.Dataset:
+    """xarray's `open_dataset`, with complex values.
+
+    Its `auto_complex` would also take a dimension `r` of length two for real and imaginary parts.
+    """
+    dataset = xr.open_dataset(path, engine="netcdf4", **options)
+    for name, variable in list(dataset.variables.items()):
+        if variable.dtype.names == ("r", "i"):
+            values = variable.values["r"] + 1j * variable.values["i"]
+            dataset[name] = xr.Variable(variable.dims, values, variable.attrs)
+    return dataset
+
+
 def open_lazily(path: PathLike) -> xr.Dataset:
     """Open a netCDF file. Values are read when they are used."""
     if not Path(path).is_file():
         raise InputError(f"there is no file '{path}'")
     try:
-        dataset = xr.open_dataset(path, engine="netcdf4", decode_coords="all", auto_complex=True)
+        dataset = opened(path, decode_coords="all")
     except (OSError, ValueError) as error:
         raise InputError(f"'{path}' cannot be read as netCDF: {error}") from None
     if "chaosep_version" in dataset.attrs and dataset.attrs["format_version"] > FORMAT_VERSION:

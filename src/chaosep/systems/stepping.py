@@ -34,7 +34,7 @@ def advance(scheme: Scheme, state: Array, interval: float, count: int) -> Array:
 @functools.cache
 def _compiled(equation: Equation, is_map: bool) -> Any:
     # A user's equation may lie in no file, or use constants that the cache would not watch.
-    is_ours = equation.__module__.startswith("chaosep.")
+    is_ours = str(equation.__module__).startswith("chaosep.")
     # Maps round as written, so that their orbits are the same on every processor.
     return numba.cfunc(_EQUATION, cache=is_ours, fastmath=set() if is_map else _FUSED)(equation)
 
