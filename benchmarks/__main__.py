@@ -4,7 +4,7 @@ import importlib
 import platform
 import sys
 
-from benchmarks.timing import threads
+from benchmarks.timing import readable, threads
 
 SUITES = ("simulators", "ica", "recurrence", "sweeps")
 
@@ -17,5 +17,5 @@ for suite in sys.argv[1:] or SUITES:
     with threads(1):
         for work, ours, theirs, target in module.run():
             verdict = "" if theirs / ours >= target else " (missed)"
-            times = f"{1e3 * ours:.4g} ms | {1e3 * theirs:.4g} ms | {theirs / ours:.3g}"
+            times = f"{readable(ours)} | {readable(theirs)} | {theirs / ours:.3g}"
             print(f"| {work} | {times} | {target:.3g}{verdict} |", flush=True)

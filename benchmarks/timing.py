@@ -24,3 +24,7 @@ def threads(count):
     with threadpool_limits(count):
         yield
     numba.set_num_threads(before)
+
+
+def readable(seconds):
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{1e3 * seconds:.3g} ms"

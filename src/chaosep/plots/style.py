@@ -31,6 +31,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.linewidth": 0.6,
     "axes.prop_cycle": cycler(color=COLOURS),
     "axes.formatter.use_mathtext": True,
+    "axes.formatter.limits": (-3, 6),
     "lines.linewidth": 0.9,
     "lines.markersize": 3,
     "lines.markeredgewidth": 0.6,

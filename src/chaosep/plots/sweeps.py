@@ -24,7 +24,7 @@ HEADLINES = {
         "sech_rate",
         "sech_r2",
         "localised_share",
-        "field_mean",
+        "field_min",
         "field_std",
         "field_spectrum_slope",
         "skewness",
