@@ -43,9 +43,15 @@ def test_json_has_the_librarys_measures(chaosep):
 def test_results_as_netcdf_csv_and_figures_keep_names_as_text(chaosep):
     assert chaosep("ica in.csv -o a.nc --plot a.pdf")[0] == 0
     np.testing.assert_allclose(cs.load("a.nc").sources, cs.ica(X).sources)
-    assert json.loads(cs.load("a.nc").parameters)["read"] == {"path": "in.csv"}
+    assert json.loads(cs.load("a.nc").parameters)["read"]["path"] == "in.csv"
     assert chaosep("rqa in.csv -o a.csv --plot a.png")[0] == 0
     assert pd.read_csv("a.csv").channel.tolist() == ["x", r"$\y", "'=z"]
+
+
+def test_a_gap_in_time_stops_recurrence_analysis_but_not_ica(chaosep):
+    pd.DataFrame(X, index=pd.Index(np.r_[0:500, 600:1100], name="time")).to_csv("gap.csv")
+    assert "uneven at row 502" in chaosep("rqa gap.csv")[2]
+    assert "1 uneven steps ignored" in chaosep("ica gap.csv")[1]
 
 
 def test_simulate_writes_the_librarys_result(chaosep):

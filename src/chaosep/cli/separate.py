@@ -18,7 +18,8 @@ _MOST_SHARES, _MOST_DRAWN = 12, 6
 
 @with_options(Method=[IcaOptions], Reading=[ReadOptions])
 def ica(file: File, /, *, outputs: Outputs = NO_OUTPUTS, **options: Any) -> None:
-    analysis = Analysis(file, outputs, options, IcaOptions)
+    # ICA ignores the order of the samples, so gaps in time are only reported.
+    analysis = Analysis(file, outputs, options | {"uneven": True}, IcaOptions)
     with analysis.naming_the_file():
         result = cs.ica(analysis.data, **analysis.options)
     shares = [f"{share:.1%}" for share in result["variance_share"].values]
