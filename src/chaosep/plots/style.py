@@ -13,14 +13,8 @@ from matplotlib.figure import Figure
 from chaosep.io.atomic import PathLike, atomic
 
 COLUMN, PAGE = 3.375, 7.0  # inches
-BLUE, ORANGE, GREEN, PURPLE, SKY, AMBER = COLOURS = (
-    "#0072B2",
-    "#D55E00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#E69F00",
-)
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#E69F00")
+BLUE, ORANGE = COLOURS[:2]
 REFERENCE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.7}
 
 _SETTINGS: dict[Any, Any] = {
