@@ -54,8 +54,8 @@ def _label(data: ArrayLike) -> xr.DataArray:
 
 def require_finite(data: xr.DataArray, exempt: Array | bool = False) -> None:
     """Refuse NaN and infinity outside the `exempt` cells, and say where the first one is."""
-    fine = np.isfinite(data.values) | exempt
-    if not fine.all():
+    fine = np.isfinite(data.values)
+    if not fine.all() and not (fine := fine | exempt).all():
         first = np.unravel_index(fine.argmin(), fine.shape)
         where = ", ".join(f"{dim} index {i}" for dim, i in zip(data.dims, first, strict=True))
         raise InputError(
@@ -80,9 +80,7 @@ def positions(data: xr.DataArray, dim: Hashable) -> Array:
     values = data[dim].values
     if values.dtype.kind == "m" or is_dated(data[dim]):
         return (values - values[0]).astype("timedelta64[ns]") / np.timedelta64(1, "D")
-    return (
-        values.astype(float) if values.dtype.kind in "iuf" else np.arange(len(values), dtype=float)
-    )
+    return np.asarray(values if values.dtype.kind in "iuf" else range(len(values)), float)
 
 
 def spacing(data: xr.DataArray, dim: Hashable) -> float:

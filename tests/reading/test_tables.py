@@ -179,3 +179,22 @@ def test_a_gap_can_be_accepted_but_is_reported(tmp_path):
     assert (
         "1 uneven steps ignored" in read(tmp_path, rows()[:20] + rows()[21:], uneven=True).reading
     )
+
+
+@pytest.mark.parametrize("last", ["1", "−1"], ids=["at once", "cell by cell"])
+def test_every_digit_is_kept(tmp_path, last):
+    values = np.random.default_rng(0).normal(size=500) * np.geomspace(1e-20, 1e20, 500)
+    text = "\n".join([*map(np.format_float_positional, values), last])
+    np.testing.assert_array_equal(read(tmp_path, text).values[:-1, 0], values)
+
+
+def test_a_point_among_decimal_commas_is_not_guessed_at(tmp_path):
+    lines = [";".join(row).replace(".", ",") for row in rows()]
+    lines[30] = "7,25;1.234;0,5"
+    with pytest.raises(cs.InputError, match=r"row 31, column 2 .* with a decimal comma"):
+        read(tmp_path, "\n".join(lines))
+
+
+def test_a_twelve_hour_clock_passes_noon_and_midnight(tmp_path):
+    clock = pd.date_range("2001-01-01 11:00", periods=60, freq="20min").strftime("%I:%M %p")
+    np.testing.assert_array_equal(read(tmp_path, rows(clock)).time, 39_600 + 1200 * np.arange(60))

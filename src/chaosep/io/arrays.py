@@ -8,9 +8,8 @@ import numpy as np
 import scipy
 
 from chaosep.errors import InputError
-from chaosep.io.cells import chosen
+from chaosep.io.names import TIME_NAME, chosen
 from chaosep.io.options import ReadOptions
-from chaosep.io.times import TIME_NAME
 from chaosep.labelled import Array
 
 MOST_VALUES = 10**9
@@ -27,9 +26,8 @@ def refuse_if_large(shape: tuple[int, ...]) -> None:
 
 
 def npy_array(path: Path, options: ReadOptions) -> Timed:
-    mapped = np.load(path, mmap_mode="r", allow_pickle=False)
-    refuse_if_large(mapped.shape)
-    return np.array(mapped), None
+    refuse_if_large(np.load(path, mmap_mode="r").shape)
+    return np.load(path, allow_pickle=False), None
 
 
 def wav_array(path: Path, options: ReadOptions) -> Timed:
@@ -38,13 +36,17 @@ def wav_array(path: Path, options: ReadOptions) -> Timed:
     with warnings.catch_warnings(action="ignore", category=scipy.io.wavfile.WavFileWarning):
         rate, values = scipy.io.wavfile.read(path)
     if values.dtype.kind in "iu":
-        values = values / 2.0 ** (8 * values.itemsize - 1) - (values.dtype.kind == "u")
-    return values, np.arange(len(values)) / rate
+        scaled = values * 2.0 ** (1 - 8 * values.itemsize)
+        values = scaled - 1 if values.dtype.kind == "u" else scaled
+    return values, np.arange(len(values), dtype=float) / rate
 
 
 def mat_array(path: Path, options: ReadOptions) -> Timed:
-    is_hdf5 = scipy.io.matlab.matfile_version(path)[0] == 2
-    arrays = _hdf5_arrays(path) if is_hdf5 else _classic_arrays(path)
+    try:
+        is_hdf5 = scipy.io.matlab.matfile_version(path)[0] == 2
+        arrays = _hdf5_arrays(path) if is_hdf5 else _classic_arrays(path)
+    except scipy.io.matlab.MatReadError as error:
+        raise InputError(f"it cannot be read as .mat: {error}") from None
     vectors = [name for name, values in arrays.items() if values.ndim == 1]
     times = [name for name in vectors if TIME_NAME.match(name.rpartition(".")[2])]
     times = [name for name in vectors if name == options.time] if options.time else times
@@ -80,9 +82,8 @@ def _hdf5_arrays(path: Path) -> dict[str, Array]:
     arrays = {}
 
     def collect(name: str, node: h5py.HLObject) -> None:
-        if isinstance(node, h5py.Dataset) and np.bytes_(
-            node.attrs.get("MATLAB_class", "")
-        ).decode().startswith(_NUMERIC):
+        kind = np.bytes_(node.attrs.get("MATLAB_class", "")).decode()
+        if isinstance(node, h5py.Dataset) and kind.startswith(_NUMERIC):
             refuse_if_large(node.shape)
             arrays[name.replace("/", ".")] = np.squeeze(node[()].T)
 

@@ -9,10 +9,9 @@ import xarray as xr
 
 from chaosep.errors import InputError
 from chaosep.io.arrays import refuse_if_large
-from chaosep.io.cells import chosen
+from chaosep.io.names import TIME_NAME, chosen
 from chaosep.io.netcdf import opened
 from chaosep.io.options import ReadOptions
-from chaosep.io.times import TIME_NAME
 from chaosep.labelled import MAIN_VARIABLES, is_dated
 
 _BOUNDS = re.compile(r".*(bnds|bounds)", re.I)
@@ -23,38 +22,17 @@ def netcdf_field(path: Path, options: ReadOptions) -> xr.DataArray:
     """The field with its time first. Its values are read when they are used."""
     dataset = _decoded(path)
     names = [str(name) for name in dataset.data_vars]
-    likely = [
-        name
-        for name in names
-        if dataset[name].ndim
-        and dataset[name].dtype.kind in "biufc"
-        and not _BOUNDS.fullmatch(name)
-    ]
-    time = _time_dimension(
-        dataset,
-        [
-            dataset[name]
-            for name in (
-                [chosen(options.variable, names, [], "variable")] if options.variable else likely
-            )
-        ],
-        options,
-    )
+    wanted = options.variable and chosen(options.variable, names, [], "variable")
+    likely = [wanted] if wanted else [name for name in names if _may_be_data(dataset[name])]
+    time = _time_dimension(dataset, [dataset[name] for name in likely], options)
     if time not in dataset.coords:  # its values may stand in a variable of another name
         along = [name for name, each in dataset.variables.items() if each.dims == (time,)]
         clocks = [name for name in along if TIME_NAME.match(str(name)) or is_dated(dataset[name])]
         dataset = dataset.assign_coords({time: dataset[clocks[0]].variable}) if clocks else dataset
         likely = [name for name in likely if name not in clocks]
 
-    likely = [name for name in likely if time in dataset[name].dims]
-    likely = [
-        name for name in MAIN_VARIABLES if name in likely and "chaosep_version" in dataset.attrs
-    ] or likely
-    if not options.variable and len(likely) > 1 and all(dataset[name].ndim == 1 for name in likely):
-        field = dataset[likely].to_dataarray("channel", "series")
-    else:
-        richest = [name for name in likely if dataset[name].ndim > 1] or likely
-        field = dataset[chosen(options.variable, names, richest, "variable")]
+    timed = [name for name in likely if time in dataset[name].dims]
+    field = dataset[wanted] if wanted else _main_field(dataset, timed)
     refuse_if_large(field.shape)
     field = field.squeeze(
         [dim for dim, size in field.sizes.items() if size == 1 and dim != time], drop=True
@@ -63,6 +41,21 @@ def netcdf_field(path: Path, options: ReadOptions) -> xr.DataArray:
     if time != "time":
         field = field.drop_vars("time", errors="ignore").rename({time: "time"})
     return field
+
+
+def _may_be_data(variable: xr.DataArray) -> bool:
+    is_numeric = variable.dtype.kind in "biufc"
+    return variable.ndim > 0 and is_numeric and not _BOUNDS.fullmatch(str(variable.name))
+
+
+def _main_field(dataset: xr.Dataset, names: list[str]) -> xr.DataArray:
+    """The signal of one of our results, the only field, or all the series as channels."""
+    if "chaosep_version" in dataset.attrs:
+        names = [name for name in MAIN_VARIABLES if name in names] or names
+    fields = [name for name in names if dataset[name].ndim > 1]
+    if len(names) > 1 and not fields:
+        return dataset[names].to_dataarray("channel", "series")
+    return dataset[chosen(None, names, fields or names, "variable")]
 
 
 def _decoded(path: Path) -> xr.Dataset:
