@@ -25,7 +25,8 @@ lint: $(VENV)/.dev
 	$(BIN)/snakemake --lint --config results=$(VENV)/lint
 
 bench: $(VENV)/.dev
-	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python -m benchmarks $(ONLY)
+	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE -u PYTHONDONTWRITEBYTECODE \
+		$(BIN)/python -um benchmarks "$(ONLY)"
 
 docs: $(VENV)/.run
 	$(BIN)/python docs/generate.py

@@ -1,21 +1,36 @@
-"""Time chaosep beside its peers: `python -m benchmarks [SUITE …]`. Prints Markdown tables."""
+"""Time chaosep beside its peers, and keep the figures in results/benchmarks.csv."""
 
+import argparse
 import importlib
-import platform
-import sys
+import re
 
-from benchmarks.timing import readable, threads
+import pandas as pd
 
-SUITES = ("simulators", "ica", "recurrence", "sweeps")
+from benchmarks.cases import CASES
+from benchmarks.report import RESULTS, SCALES, SUITES, cell
 
-print(f"Python {platform.python_version()} on {platform.machine()}")
-for suite in sys.argv[1:] or SUITES:
-    if suite not in SUITES:
-        sys.exit(f"choose from {SUITES}")
-    module = importlib.import_module(f"benchmarks.{suite}")
-    print(f"\n| {suite} | chaosep | {module.PEER} | Ratio | Target |\n|---|--:|--:|--:|--:|")
-    with threads(1):
-        for work, ours, theirs, target in module.run():
-            verdict = "" if theirs / ours >= target else " (missed)"
-            times = f"{readable(ours)} | {readable(theirs)} | {theirs / ours:.3g}"
-            print(f"| {work} | {times} | {target:.3g}{verdict} |", flush=True)
+parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+parser.add_argument("only", nargs="?", default="", help="a pattern for 'suite: feature'")
+parser.add_argument("--scales", nargs="+", choices=SCALES, default=SCALES)
+arguments = parser.parse_args()
+
+for suite in SUITES:
+    importlib.import_module(f"benchmarks.{suite}")
+chosen = [case for case in CASES if re.search(arguments.only, f"{case.suite}: {case.feature}")]
+if not chosen:
+    parser.error(f"no benchmark matches; the suites are {', '.join(SUITES)}")
+
+order = {case.feature: k for k, case in enumerate(CASES)}
+table = pd.read_csv(RESULTS) if RESULTS.exists() else None
+for case in chosen:
+    for row in case.rows(arguments.scales):
+        size, memory = f"{row['size']:,} {case.unit}", f"{row['megabytes']:,.0f} MB"
+        print(f"{case.feature:<46}{size:>32}{cell(row):>20}{memory:>10}", row.get("peer", ""))
+        table = pd.concat([table, pd.DataFrame([row])])
+        table = table[table["feature"].isin(order)].drop_duplicates(
+            ["feature", "scale"], keep="last"
+        )
+        table = table.sort_values("size").sort_values(
+            "feature", key=lambda names: names.map(order), kind="stable"
+        )
+        table.to_csv(RESULTS, index=False)

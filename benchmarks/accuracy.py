@@ -1,4 +1,4 @@
-"""The accuracy of `extract` with default options: `python -m benchmarks.extraction`."""
+"""The accuracy of `extract` with default options: `python -m benchmarks.accuracy`."""
 
 import itertools
 from multiprocessing import Pool
@@ -6,7 +6,7 @@ from multiprocessing import Pool
 import numpy as np
 
 import chaosep as cs
-from benchmarks.timing import threads, timed
+from benchmarks.measuring import threads
 from chaosep.extraction.quality import best_linear_output, signal_to_interference
 from tests.mixtures import chaos, mixture
 
@@ -74,16 +74,6 @@ def main(pool):
         print(f"| {', '.join(noises)} | {np.mean(p < 0.05):.0%} |", flush=True)
 
 
-def speed():
-    print("\n| Size | Time on one thread |\n|---|--:|")
-    for channels, samples in (2, 1000), (8, 5000), (8, 20_000), (8, 200_000), (64, 20_000):
-        mixed = mixture(chaos("lorenz", samples, 0), ["own"] * (channels - 1), 0)
-        with threads(1):
-            seconds = timed(lambda mixed=mixed: cs.extract(mixed), 2)[1]
-        print(f"| {channels} × {samples:,} | {seconds:.1f} s |")
-
-
 if __name__ == "__main__":
     with Pool() as workers:
         main(workers)
-    speed()

@@ -1,13 +1,17 @@
-"""`ica` against python-picard, from the same white data and start, to the same tolerance."""
+"""Picard gets white data, and the same start and tolerance; our time includes whitening again."""
 
 import numpy as np
 import picard
+import xarray as xr
+from scipy.optimize import curve_fit
+from sklearn.decomposition import PCA
 
 import chaosep as cs
-from benchmarks.timing import timed
+from benchmarks import inputs
+from benchmarks.cases import Trial, case, close
 
-PEER = "Picard"
 TOL = 1e-6
+PICARD = {"ortho": False, "extended": True, "tol": TOL, "max_iter": 2000}
 
 
 def log_likelihood(unmixing, white):
@@ -21,30 +25,158 @@ def log_likelihood(unmixing, white):
     return (np.linalg.slogdet(unmixing)[1] - losses.sum()) / len(signs)
 
 
-def compare(data):
+def against_picard(data):
     white = np.ascontiguousarray(cs.whiten(data).sources.values)
     rows = np.ascontiguousarray(white.T)
-    options = {"ortho": False, "extended": True, "whiten": False, "tol": TOL, "max_iter": 2000}
-    (_, theirs, _), their_time = timed(
-        lambda: picard.picard(rows, w_init=np.eye(len(rows)), **options), 3
+
+    def agree(ours, theirs):
+        assert log_likelihood(ours.unmixing.values, white) > log_likelihood(theirs, white) - 1e-3
+
+    def peer():
+        return picard.picard(rows, w_init=np.eye(len(rows)), whiten=False, **PICARD)[1]
+
+    return Trial(lambda: cs.ica(white, tol=TOL), {"Picard": peer}, agree)
+
+
+def same_sources(ours, theirs):
+    count = theirs.shape[1]
+    correlations = np.corrcoef(ours.sources.values.T, theirs.T)[:count, count:]
+    assert np.abs(correlations).max(axis=1).min() > 0.999
+
+
+@case("`ica`, local field, 128 points", "samples", 5000, 20_000)
+def local_field(size):
+    return against_picard(inputs.field(size))
+
+
+@case("`ica`, nonlocal field, 128 points", "samples", 5000, 20_000)
+def nonlocal_field(size):
+    return against_picard(inputs.field(size, cs.NonlocalCGL))
+
+
+@case("`ica`, 8 channels", "samples", 500, 5000)
+def few_channels(size):
+    return against_picard(inputs.independent(size, 8))
+
+
+@case("`ica`, 32 channels", "samples", 3000, 30_000)
+def many_channels(size):
+    return against_picard(inputs.independent(size, 32))
+
+
+@case("`ica`, 10 components of 20,000 cells", "samples", 100, 500)
+def wide_ica(size):
+    data = inputs.climate(size, 20_000)
+
+    def peer():
+        scores = PCA(10, whiten=True, random_state=0).fit_transform(data).T
+        return picard.picard(scores, w_init=np.eye(10), whiten=False, **PICARD)[2].T
+
+    def agree(ours, theirs):
+        unmixings = (np.linalg.lstsq(theirs, each)[0].T for each in (ours.sources.values, theirs))
+        ours_is, theirs_is = (log_likelihood(each, theirs) for each in unmixings)
+        assert ours_is > theirs_is - 1e-3
+
+    return Trial(lambda: cs.ica(data, components=10), {"scikit-learn and Picard": peer}, agree)
+
+
+@case("`ica`, 200 natural-gradient steps, 128 points", "samples", 2000, 20_000)
+def natural_gradient(size):
+    data = inputs.field(size)
+    return Trial(lambda: cs.ica(data, solver="natural_gradient", steps=200))
+
+
+@case("`ica`, complex, 16 channels", "samples", 2000, 20_000)
+def complex_ica(size):
+    draw = inputs.generator()
+    sources = draw.laplace(size=(size, 16)) * np.exp(2j * np.pi * draw.random((size, 16)))
+    data = sources @ draw.normal(size=(16, 32)).view(complex)
+    return Trial(lambda: cs.ica(data))
+
+
+@case("`ica`, masked anomalies, 500 months", "cells", 500, 10_000)
+def anomalies(size):
+    values = inputs.climate(500, size).reshape(500, 50, -1)
+    values[:, :10, :3] = np.nan
+    coords = {
+        "time": xr.date_range("1950", periods=500, freq="MS"),
+        "lat": np.linspace(-80, 80, 50),
+    }
+    data = xr.DataArray(values, coords, ["time", "lat", "lon"])
+    return Trial(lambda: cs.ica(data, components=10, anomalies=True, detrend=True))
+
+
+@case("`pca`, 128 points", "samples", 2000, 20_000)
+def pca(size):
+    data = inputs.field(size)
+
+    def agree(ours, theirs):
+        close(ours.variance[:64], theirs.var(axis=0)[:64])
+
+    peer = {"scikit-learn": lambda: PCA().fit_transform(data)}
+    return Trial(lambda: cs.pca(data), peer, agree)
+
+
+@case("`pca`, 10 components of 20,000 cells", "samples", 100, 500)
+def wide_pca(size):
+    data = inputs.climate(size, 20_000)
+    peers = {
+        f"scikit-learn's {solver}": lambda solver=solver: PCA(
+            10, svd_solver=solver, random_state=0
+        ).fit_transform(data)
+        for solver in ("randomized", "arpack")
+    }
+    return Trial(lambda: cs.pca(data, components=10), peers, same_sources)
+
+
+@case("`whiten`, 128 points", "samples", 2000, 20_000)
+def whiten(size):
+    data = inputs.field(size, cs.NonlocalCGL)
+
+    def agree(ours, theirs):
+        rotation = ours.sources.values.T @ theirs / np.sqrt(size * (size - 1))
+        close(rotation @ rotation.T, np.eye(128))
+
+    peer = {"scikit-learn": lambda: PCA(whiten=True).fit_transform(data)}
+    return Trial(lambda: cs.whiten(data), peer, agree)
+
+
+@case("`transform` and `reconstruct`, 128 points", "samples", 2000, 20_000)
+def applying(size):
+    data = inputs.field(size)
+    result, model = cs.pca(data, components=32), PCA(32).fit(data)
+    return Trial(
+        lambda: cs.reconstruct(result, sources=cs.transform(result, data)),
+        {"scikit-learn": lambda: model.inverse_transform(model.transform(data))},
     )
-    ours, our_time = timed(lambda: cs.ica(white, tol=TOL), 3)
-    gain = log_likelihood(ours.unmixing.values, white) - log_likelihood(theirs, white)
-    assert gain > -1e-3, gain
-    return f"log-likelihood {gain:+.0e}", our_time, their_time
 
 
-def synthetic(channels, samples):
-    generator = np.random.default_rng(1)
-    heavy = generator.laplace(size=(samples, channels // 2))
-    light = generator.uniform(-2, 2, (samples, channels // 2))
-    return np.hstack([heavy, light]) @ generator.normal(size=(channels, channels))
+@case("`stability`, 8 channels", "samples", 1000, 5000)
+def stability(size):
+    result = cs.ica(inputs.independent(size, 8))
+    return Trial(lambda: cs.stability(result))
 
 
-def run():
-    for system in cs.LocalCGL(), cs.NonlocalCGL():
-        gain, *times = compare(cs.observe(cs.simulate(system, duration=20_000, seed=7).amplitude))
-        yield f"{type(system).__name__}, 128 × 20,000 ({gain})", *times, 4
-    for size in (8, 5000), (32, 300_000):
-        gain, *times = compare(synthetic(*size))
-        yield f"Laplace and uniform sources, {size[0]} × {size[1]:,} ({gain})", *times, 2
+@case("`controls`, 32 points", "samples", 2000, 20_000)
+def controls(size):
+    result = cs.ica(inputs.field(size)[:, ::4])
+    return Trial(lambda: cs.controls(result))
+
+
+@case("`basis_shape`", "vectors", 16, 128)
+def basis_shape(size):
+    x, draw = np.arange(size), inputs.generator()
+    humps = 1 / np.cosh(np.clip(0.4 * (x[:, None] - x), -50, 50))
+    humps += 0.02 * draw.normal(size=humps.shape)
+    result = xr.Dataset({"basis": (("component", "x"), humps)})
+
+    def hump(x, height, rate, centre):
+        return height / np.cosh(np.clip(rate * (x - centre), -50, 50))
+
+    def peer():
+        return [curve_fit(hump, x, each, (each.max(), 1, each.argmax()))[0][1] for each in humps]
+
+    def agree(ours, theirs):
+        np.testing.assert_allclose(ours.hump_rate, np.abs(theirs), rtol=1e-3)
+
+    return Trial(lambda: cs.basis_shape(result), {"SciPy": peer}, agree)

@@ -1,50 +1,71 @@
-"""A sweep of 10,000 recurrence points on one core, against the same calls in a loop."""
-
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+"""Studies from an empty results folder, start-up and figures included."""
 
 import numpy as np
+import xarray as xr
 import yaml
 
 import chaosep as cs
-from benchmarks.timing import timed
+from benchmarks import inputs
+from benchmarks.cases import Trial, case
+from benchmarks.commands import chaosep
 
-PEER = "Python loop"
-OPTIONS = {"embedding": 3, "delay": 3, "threshold": 0.1}
-
-
-def through_workflow(count, *options):
-    sweep = {"system.r": {"from": 3.5, "to": 4, "count": count}}
-    experiment = {"kind": "recurrence", "system": {"kind": "logistic"}, "duration": 1000}
-    study = {"experiments": {"route": experiment | {"rqa": OPTIONS, "sweep": sweep}}}
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "study.yaml").write_text(yaml.safe_dump(study))
-        command = [
-            sys.executable,
-            "-m",
-            "chaosep",
-            "run",
-            "study.yaml",
-            "--",
-            "--cores",
-            "1",
-            *options,
-        ]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+RQA = {"embedding": 3, "delay": 3, "threshold": 0.1}
 
 
-def in_a_loop(count):
-    for r in np.linspace(3.5, 4, count):
-        cs.rqa(cs.simulate(cs.Logistic(r=r), duration=1000), **OPTIONS)
+def study(experiment, *options, variable=None):
+    path = inputs.FOLDER / "study.yaml"
+    path.write_text(yaml.safe_dump({"experiments": {"timed": experiment}}))
+
+    def read(_, folder):
+        return variable and xr.load_dataset(folder / "results/timed/summary.nc")[variable]
+
+    return chaosep("run", path, "--", "--cores", 1, *options, read=read)
 
 
-def run():
-    in_a_loop(2)
-    start_up, whole = (
-        timed(lambda count=count: through_workflow(count))[1] for count in (2, 10_000)
-    )
-    planning = timed(lambda: through_workflow(10_000, "--dry-run"))[1]
-    work = f"10,000 points, less {start_up:.1f} s of start-up (a dry run takes {planning:.1f} s)"
-    yield work, whole - start_up, timed(lambda: in_a_loop(10_000))[1], 1 / 1.5
+def route_to_chaos(size):
+    sweep = {"system.r": {"from": 3.5, "to": 4, "count": size}}
+    system = {"kind": "logistic"}
+    return {"kind": "recurrence", "system": system, "duration": 1000, "rqa": RQA, "sweep": sweep}
+
+
+def seeds(size):
+    return {"seed": {"from": 1, "to": size}}
+
+
+@case("A recurrence sweep, 1,000 samples each", "points", 10, 1000)
+def recurrence(size):
+    def loop():
+        orbits = (cs.simulate(cs.Logistic(r=r), duration=1000) for r in np.linspace(3.5, 4, size))
+        return [float(cs.rqa(orbit, **RQA).RR) for orbit in orbits]
+
+    def agree(ours, theirs):  # the study rounds its values of r, which may part two orbits
+        assert np.mean(np.isclose(ours, theirs)) > 0.7
+
+    return Trial(study(route_to_chaos(size), variable="RR"), {"a Python loop": loop}, agree)
+
+
+@case("Planning that sweep", "points", 10, 1000)
+def planning(size):
+    return Trial(study(route_to_chaos(size), "--dry-run"))
+
+
+@case("A decomposition sweep, 128 × 5,000 each", "points", 1, 4)
+def decomposition(size):
+    experiment = {"kind": "decomposition", "system": {"kind": "local_cgl"}, "duration": 5000}
+    return Trial(study(experiment | {"sweep": seeds(size)}))
+
+
+@case("An extraction sweep, 2 × 1,000 each", "points", 1, 8)
+def extraction(size):
+    experiment = {"kind": "extraction", "system": {"kind": "lorenz"}, "duration": 20}
+    return Trial(study(experiment | {"sweep": seeds(size)}))
+
+
+@case("`chaosep run quick`, first call, two cores", "run", 1, threads=2)
+def quick(_):
+    return Trial(chaosep("run", "quick", "--", "--cores", 2, is_first=True))
+
+
+@case("Both papers, first call, two cores", "run", usual=1, large=False, threads=2)
+def papers(_):
+    return Trial(chaosep("run", "--", "--cores", 2, is_first=True))
