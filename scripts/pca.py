@@ -1,6 +1,6 @@
 """Find the principal components."""
 
-from chaosep.decomposition.whitening import pca
+from chaosep.decomposition.principal import pca
 from chaosep.study.decomposing import stage_of
 from chaosep.study.jobs import run_tasks
 

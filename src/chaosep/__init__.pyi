@@ -4,9 +4,9 @@ from .decomposition.applying import reconstruct as reconstruct
 from .decomposition.applying import transform as transform
 from .decomposition.controls import controls as controls
 from .decomposition.ica import ica as ica
+from .decomposition.principal import pca as pca
 from .decomposition.shape import basis_shape as basis_shape
 from .decomposition.stability import stability as stability
-from .decomposition.whitening import pca as pca
 from .decomposition.whitening import whiten as whiten
 from .errors import ChaosepError as ChaosepError
 from .errors import ConvergenceError as ConvergenceError

@@ -85,5 +85,7 @@ def positions(data: xr.DataArray, dim: Hashable) -> Array:
 
 def spacing(data: xr.DataArray, dim: Hashable) -> float:
     """The mean step of the coordinate along `dim`."""
+    if dim not in data.coords:
+        return 1.0
     values = positions(data, dim)
     return abs(float(values[-1] - values[0])) / (len(values) - 1) if len(values) > 1 else 1.0

@@ -89,7 +89,7 @@ def test_few_samples_of_many_cells_in_three_dimensions():
     data = np.random.default_rng(0).laplace(size=(50, 20, 100, 100))
     result = cs.ica(data)
     assert result.basis.shape == (5, 20, 100, 100)
-    assert "5 components of 49 (one for every ten samples)" in result.summary
+    assert "5 components (one for every ten samples)" in result.summary
     np.testing.assert_allclose(cs.transform(result, data), result.sources, atol=1e-8)
 
 

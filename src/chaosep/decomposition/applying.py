@@ -8,7 +8,7 @@ import xarray as xr
 
 from chaosep.decomposition import background
 from chaosep.errors import InputError
-from chaosep.labelled import Data, require_finite, time_first
+from chaosep.labelled import Array, Data, coords_along, require_finite, time_first
 
 
 def transform(result: xr.Dataset, data: Data) -> xr.DataArray:
@@ -21,11 +21,13 @@ def transform(result: xr.Dataset, data: Data) -> xr.DataArray:
     field = field.transpose(field.dims[0], *mean.dims)
     if field.shape[1:] != mean.shape or not all(_same(field[dim], mean[dim]) for dim in mean.dims):
         raise InputError("the data lies on another grid than the result; regrid it first")
-    require_finite(field, exempt=mean.isnull().values)
+    absent = np.isnan(mean.values)
+    require_finite(field, exempt=absent)
 
-    present = mean.notnull().values
-    baseline = _baseline(result, field[field.dims[0]]).transpose(..., *mean.dims)
-    sources = (field.values - baseline.values)[:, present] @ result["unmixing"].values[:, present].T
+    centred = field.values - _baseline(result, field[field.dims[0]])
+    centred[:, absent] = 0
+    unmixing = _rows(result["unmixing"], mean)
+    sources = centred.reshape(len(field), -1) @ np.where(absent.ravel(), 0, unmixing).T
     coords = {**field[field.dims[0]].coords, **result["component"].coords}
     return xr.DataArray(
         sources, coords, [field.dims[0], "component"], "sources", result["sources"].attrs
@@ -42,31 +44,38 @@ def reconstruct(
 
     `sources` replaces the result's own, for instance by those of `transform`.
     """
-    sources = result["sources"] if sources is None else sources
-    chosen = result["component"].values if components is None else np.atleast_1d(components)
+    sources = (result["sources"] if sources is None else sources).transpose(..., "component")
+    mean, basis = result["mean"], result["basis"]
+    chosen = sources["component"].values if components is None else np.atleast_1d(components)
     if unknown := set(chosen.tolist()) - set(result["component"].values.tolist()):
         raise InputError(f"the result has no component {unknown.pop()}")
-    part = xr.dot(
-        sources.sel(component=chosen),
-        result["basis"].sel(component=chosen),
-        dim="component",
-        optimize=True,
-    )
-    field = part + _baseline(result, sources[sources.dims[0]])
-    return (
-        field.rename("field").drop_attrs(deep=False).assign_attrs(long_name="reconstructed field")
-    )
+    if components is not None or not np.array_equal(chosen, basis["component"]):
+        sources, basis = sources.sel(component=chosen), basis.sel(component=chosen)
+    if sources.ndim == 1:  # of one moment
+        return reconstruct(result, sources=sources.expand_dims("time"))[0]
+    time = sources.dims[0]
+    values = (sources.values @ _rows(basis, mean)).reshape(len(sources), *mean.shape)
+    values += _baseline(result, sources[time])
+    coords = coords_along(sources, [time]) | coords_along(mean, mean.dims)
+    attrs = {"long_name": "reconstructed field"}
+    return xr.DataArray(values, coords, [time, *mean.dims], "field", attrs)
 
 
-def _baseline(result: xr.Dataset, time: xr.DataArray) -> xr.DataArray:
+def _rows(vectors: xr.DataArray, mean: xr.DataArray) -> Array:
+    """Vectors as the rows of a matrix, with their cells in the order of the mean's."""
+    return vectors.variable.transpose(..., *mean.dims).values.reshape(-1, mean.size)
+
+
+def _baseline(result: xr.Dataset, time: xr.DataArray) -> Array:
+    """The mean, with any background at these times along a first axis."""
+    mean = result["mean"]
     if "background" not in result:
-        return result["mean"]
+        return mean.values
     used = list(json.loads(result.attrs["parameters"]).values())[-1]
-    terms = background.terms(
-        time, used["anomalies"], used["detrend"], float(result["sampling_step"])
-    )
-    centred = xr.DataArray(terms, time.coords, [*time.dims, "term"]) - result["term_mean"]
-    return xr.dot(centred, result["background"], dim="term") + result["mean"]
+    step = float(result["sampling_step"])
+    terms = background.terms(time, used["anomalies"], used["detrend"], step)
+    varying = (terms - result["term_mean"].values) @ _rows(result["background"], mean)
+    return varying.reshape(len(time), *mean.shape) + mean.values
 
 
 def _same(first: xr.DataArray, second: xr.DataArray) -> bool:

@@ -10,9 +10,7 @@ from chaosep.labelled import Array, described, is_dated
 _RESTATES = 0.5  # of a source's variance
 
 
-def describe(
-    result: xr.Dataset, samples: Samples, variances: Array, rank: int, reason: str
-) -> xr.Dataset:
+def describe(result: xr.Dataset, samples: Samples, variances: Array, reason: str) -> xr.Dataset:
     """Add the shares of variance and the attribute `summary`. `variances` are the sources'."""
     weights = 1 if samples.weights is None else samples.weights**2
     basis = result["basis"].values[:, samples.present]
@@ -20,7 +18,7 @@ def describe(
     shares = variances * np.sum(weights * np.abs(basis) ** 2, axis=1) / total
     variables = {"variance_share": described("component", shares, "share of the field's variance")}
     lines = [
-        f"Kept {len(basis)} components of {rank} ({reason}), from {len(samples.centred):,} samples "
+        f"Kept {len(basis)} components ({reason}), from {len(samples.centred):,} samples "
         f"of {basis.shape[1]:,} cells{'' if samples.weights is None else ' weighted by area'}.",
         "The solver took {steps} steps to a residual of {residual:.1e}.".format(**result.attrs),
     ]

@@ -6,6 +6,7 @@ import xarray as xr
 from chaosep.decomposition.description import describe
 from chaosep.decomposition.options import IcaOptions
 from chaosep.decomposition.ordering import order_and_signs
+from chaosep.decomposition.principal import leading
 from chaosep.decomposition.samples import Samples
 from chaosep.decomposition.solving import random_rotation, solve
 from chaosep.decomposition.whitening import Whitening, whitening
@@ -26,20 +27,14 @@ def ica(data: Data, options: IcaOptions) -> xr.Dataset:
     was kept. Raises `ConvergenceError` unless `steps` is given.
     """
     samples = Samples(data, options)
-    white = whitening(samples)
-    rank = len(white.basis)
-    affordable = max(len(samples.centred) // _SAMPLES_PER_COMPONENT, 1)
-    components = options.components or min(rank, affordable)
-    if not white.is_square or components != rank:
-        white = white.principal(components, samples.weights)
-
+    white, reason = _subspace(samples, options.components)
     point, steps = solve(samples.centred @ white.unmixing.T, _start(white, options), options)
     unmixing = point.unmixing @ white.unmixing
     basis = np.linalg.solve(point.unmixing.T, white.basis)
     variances = np.sum(np.abs(point.unmixing) ** 2, axis=1)
 
     order, signs = order_and_signs(samples.on_grid(basis), variances, samples.weights)
-    attrs = provenance("ica", options.model_dump() | {"components": components}, options.seed)
+    attrs = provenance("ica", options.model_dump() | {"components": len(basis)}, options.seed)
     attrs |= {"steps": steps, "residual": point.residual}
     turn = signs[:, None]
     result = samples.decomposition((turn * unmixing)[order], (turn.conj() * basis)[order], attrs)
@@ -47,10 +42,20 @@ def ica(data: Data, options: IcaOptions) -> xr.Dataset:
         solver_index=described("component", order, "place in the solver's order"),
         solver_sign=described("component", signs[order], "sign that the solver found"),
     )
-    reason = "the numerical rank" if components == rank else "one for every ten samples"
-    return describe(
-        result, samples, variances[order], rank, "as asked" if options.components else reason
-    )
+    return describe(result, samples, variances[order], reason)
+
+
+def _subspace(samples: Samples, components: int | None) -> tuple[Whitening, str]:
+    """The white components to unmix, and the reason for their number."""
+    wanted = components or max(len(samples.centred) // _SAMPLES_PER_COMPONENT, 1)
+    reason = "as asked" if components else "one for every ten samples"
+    if wanted < samples.largest_rank and (white := leading(samples, wanted)):
+        return white, reason
+    white = whitening(samples)
+    if components is None and len(white.basis) <= wanted:
+        wanted, reason = len(white.basis), "the numerical rank"
+    is_whole = white.is_square and wanted == len(white.basis)
+    return white if is_whole else white.principal(wanted, samples.weights), reason
 
 
 def _start(white: Whitening, options: IcaOptions) -> Array:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import scipy
 import xarray as xr
 
 from chaosep.decomposition import background
@@ -32,38 +33,46 @@ class Samples:
             self.present = ~np.isnan(values).all(axis=0)
         if not self.present.any():
             raise InputError("every value of the data is missing (NaN)")
-        require_finite(field, exempt=~self.present)
 
         matrix = values.reshape(len(field), -1) if self.present.all() else values[:, self.present]
+        with np.errstate(invalid="ignore"):
+            self.mean: Array = matrix.mean(axis=0, dtype=np.result_type(matrix, float))
+        if not np.isfinite(self.mean).all():
+            require_finite(field, exempt=~self.present)
         self.field, self.time = field, field[field.dims[0]]
-        self.precision = float(np.finfo(values.dtype if values.dtype.kind in "fc" else float).eps)
-        self.mean: Array = matrix.mean(axis=0, dtype=np.result_type(matrix, float))
         self.centred: Array = np.subtract(matrix, self.mean, order="C")
         self.weights = self._area_weights() if options.area_weights else None
-        self.size = np.abs(self.mean)  # of what was taken off, which sets the rounding error
+        self.largest_rank = min(len(matrix) - 1, matrix.shape[1])
+        self._precision = np.finfo(values.dtype if values.dtype.kind in "fc" else float).eps
+        self._size = np.abs(self.mean)  # of what was taken off
         self._background: dict[str, xr.Variable] = {}
         if options.anomalies or options.detrend:
             self._remove_background(options)
 
     @functools.cached_property
     def variances(self) -> Array:
-        parts = (
-            (self.centred.real, self.centred.imag)
-            if np.iscomplexobj(self.centred)
-            else (self.centred,)
-        )
-        return np.sum([np.einsum("tc,tc->c", part, part) for part in parts], 0) / len(self.centred)
+        parts = self.centred.view(float)  # real and imaginary ones in turn, if it is complex
+        squares = np.einsum("tc,tc->c", parts, parts)
+        return squares.reshape(len(self.mean), -1).sum(axis=1) / len(parts)
+
+    @functools.cached_property
+    def rounding(self) -> Array:
+        """The size of each cell's rounding error: the input's own, or that of taking off a mean."""
+        own = self._precision * np.hypot(self._size, np.sqrt(self.variances))
+        summing = np.sqrt(len(self.centred)) * np.finfo(float).eps * self._size
+        left = np.abs(np.ones(len(self.centred)) @ self.centred) / len(self.centred)
+        return np.maximum(own, summing + 2 * left)
 
     def _area_weights(self) -> Array | None:
         """√cos(latitude), so that each cell's variance counts by its area."""
-        grid = self.field[0]
-        for name, coordinate in grid.coords.items():
+        sizes = dict(list(self.field.sizes.items())[1:])
+        for name, coordinate in coords_along(self.field, list(sizes)).items():
             labels = {
                 str(name).lower(),
                 *(str(coordinate.attrs.get(key)) for key in ("standard_name", "units")),
             }
             if coordinate.ndim and labels & {"lat", "latitude", "degrees_north"}:
-                latitudes = coordinate.variable.set_dims(dict(grid.sizes)).values[self.present]
+                latitudes = coordinate.set_dims(sizes).values[self.present]
                 return np.sqrt(np.maximum(np.cos(np.radians(latitudes.astype(float))), 1e-6))
         return None
 
@@ -71,10 +80,11 @@ class Samples:
         step = background.sampling_step(self.time)
         terms = background.terms(self.time, options.anomalies, options.detrend, step)
         offsets = terms.mean(axis=0)
-        patterns, _, rank, _ = np.linalg.lstsq(terms - offsets, self.centred, 1e-9)
+        inverse, rank = scipy.linalg.pinv(terms - offsets, rtol=1e-9, return_rank=True)
+        patterns = inverse @ self.centred
         if len(terms) < 2 * (rank + 1):
             raise InputError(f"{len(terms)} samples are too few for anomalies; cover two cycles")
-        self.size = np.hypot(np.abs(self.mean), self.centred.std(axis=0))
+        self._size = np.hypot(np.abs(self.mean), self.centred.std(axis=0))
         self.centred -= (terms - offsets) @ patterns
         dims = ["term", *self.field.dims[1:]]
         self._background = {
@@ -85,11 +95,15 @@ class Samples:
 
     def on_grid(self, vectors: Array) -> Array:
         """Put vectors over the cells (last axis) back on the input's grid, with NaN in the mask."""
+        if self.present.all():
+            return vectors.reshape(vectors.shape[:-1] + self.present.shape)
         grid = np.full(vectors.shape[:-1] + self.present.shape, np.nan, vectors.dtype)
         grid[..., self.present] = vectors
         return grid
 
-    def decomposition(self, unmixing: Array, basis: Array, attrs: Mapping[str, Any]) -> xr.Dataset:
+    def decomposition(
+        self, unmixing: Array, basis: Array, attrs: Mapping[str, Any], **more: xr.Variable
+    ) -> xr.Dataset:
         """The Dataset that all decompositions return. Both matrices are (component, cell)."""
         time, *space = self.field.dims
         vectors = ["component", *space]
@@ -102,6 +116,7 @@ class Samples:
             "unmixing": described(vectors, self.on_grid(unmixing), "unmixing vectors"),
             "mean": described(space, self.on_grid(self.mean), "time mean"),
             **self._background,
+            **more,
         }
         coords = {name: coord for name, coord in coords.items() if name not in variables}
         return xr.Dataset(variables, coords | {"component": numbers}, attrs)

@@ -1,5 +1,7 @@
 """The shape of basis vectors in one space dimension."""
 
+import warnings
+
 import numpy as np
 import scipy
 import xarray as xr
@@ -14,8 +16,7 @@ _BAND = 3  # cosine modes on each side of the strongest, which hold a sinusoid o
 
 def sech(x: Array, height: float, rate: float, centre: float) -> Array:
     """height / cosh[rate·(x − centre)]."""
-    decay = np.exp(-np.abs(rate * (x - centre)))
-    return 2 * height * decay / (1 + decay**2)
+    return height / np.cosh(np.minimum(np.abs(rate * (x - centre)), 700))
 
 
 def fit_sech(x: Array, values: Array) -> tuple[float, float, float, float]:
@@ -24,9 +25,20 @@ def fit_sech(x: Array, values: Array) -> tuple[float, float, float, float]:
     shape = values / values[peak]
     width = np.count_nonzero(shape > 0.5) * np.ptp(x) / (len(x) - 1)
     scaled = (x - x[peak]) / width
-    fit = scipy.optimize.least_squares(lambda p: sech(scaled, *p) - shape, [1, 2.6, 0], method="lm")
-    height, rate, centre = fit.x
-    r_squared = 1 - 2 * fit.cost / max(shape.var() * len(x), np.finfo(float).tiny)
+
+    def misses(guess: Array) -> Array:
+        return sech(scaled, *guess) - shape
+
+    def slopes(guess: Array) -> Array:
+        height, rate, centre = guess
+        unit = sech(scaled, 1, rate, centre)
+        fall = height * unit * np.tanh(rate * (scaled - centre))
+        return np.array([unit, fall * (centre - scaled), fall * rate])
+
+    with warnings.catch_warnings(action="ignore"):  # R² tells of a fit that does not converge
+        best, _ = scipy.optimize.leastsq(misses, [1, 2.6, 0], Dfun=slopes, col_deriv=True)
+    (height, rate, centre), left = best, misses(best)
+    r_squared = 1 - left @ left / max(shape.var() * len(x), np.finfo(float).tiny)
     return height * values[peak], abs(rate) / width, x[peak] + centre * width, r_squared
 
 

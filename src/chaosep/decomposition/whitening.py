@@ -1,19 +1,19 @@
-"""Second-order decompositions: whitening and principal components."""
+"""Whitening, whatever the rank and the units of the channels."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import xarray as xr
 
-from chaosep.decomposition.options import FieldOptions, PcaOptions
+from chaosep.decomposition.options import FieldOptions
 from chaosep.decomposition.samples import Samples
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, described
+from chaosep.labelled import Array, Data
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 
 _EPS = np.finfo(float).eps
-_LARGEST_GRAM = 20_000
+LARGEST_GRAM = 20_000
 
 
 @dataclass(frozen=True)
@@ -65,26 +65,23 @@ def whitening(samples: Samples) -> Whitening:
     """
     centred = samples.centred
     count, cells = centred.shape
-    if min(count, cells) > _LARGEST_GRAM:
+    if min(count, cells) > LARGEST_GRAM:
         raise InputError(
-            f"{count:,} samples of {cells:,} cells: the smaller may be at most {_LARGEST_GRAM:,}; "
-            "thin the field in time or space"
+            f"{count:,} samples of {cells:,} cells: the smaller may be at most {LARGEST_GRAM:,}; "
+            "ask for a few components, or thin the field in time or space"
         )
-    spread = np.sqrt(samples.variances)
-    rounding = samples.precision * np.hypot(samples.size, spread)
-    varies = spread > np.maximum(
-        rounding, np.sqrt(count) * _EPS * samples.size + np.abs(centred.mean(axis=0)) * 2
-    )
+    spread, rounding = np.sqrt(samples.variances), samples.rounding
+    varies = spread > rounding
     if not varies.any():
         raise InputError("the data is constant in time, so there is nothing to decompose")
     weight = np.divide(1, spread, out=np.zeros(cells), where=varies)
 
     # The Gram matrix of the shorter side has the same eigenvalues as the correlation matrix.
     if cells <= count:
-        variances, axes = np.linalg.eigh(_gram(centred) / count * np.outer(weight, weight))
+        variances, axes = np.linalg.eigh(gram(centred) / count * np.outer(weight, weight))
     else:
         scaled = centred * weight
-        variances, series = np.linalg.eigh(_gram(scaled.T).conj() / count)
+        variances, series = np.linalg.eigh(gram(scaled.T).conj() / count)
         axes = scaled.conj().T @ series
         axes /= np.maximum(np.linalg.norm(axes, axis=0), _EPS)
     floor = (np.abs(axes * (rounding * weight)[:, None]) ** 2).sum(axis=0) * max(1, cells / count)
@@ -98,7 +95,7 @@ def whitening(samples: Samples) -> Whitening:
     return result.rotated(axes.conj()) if result.is_square else result
 
 
-def _gram(matrix: Array) -> Array:
+def gram(matrix: Array) -> Array:
     """A real matrix is used as it is, so that BLAS computes only half of the product."""
     return (matrix.conj() if np.iscomplexobj(matrix) else matrix).T @ matrix
 
@@ -106,7 +103,7 @@ def _gram(matrix: Array) -> Array:
 def _polished(rough: Whitening, centred: Array) -> Whitening:
     """Whiten once more: the first pass squared the condition number, and lost digits by it."""
     sources = centred @ rough.unmixing.T
-    variances, axes = np.linalg.eigh(_gram(sources) / len(sources))
+    variances, axes = np.linalg.eigh(gram(sources) / len(sources))
     real = variances > 0.1  # the rest was rounding error in the Gram matrix
     correction = (axes[:, real] / np.sqrt(variances[real])).T
     if real.all():
@@ -128,19 +125,3 @@ def whiten(data: Data, options: FieldOptions) -> xr.Dataset:
     return samples.decomposition(
         white.unmixing, white.basis, provenance("whiten", options.model_dump())
     )
-
-
-@takes(PcaOptions)
-def pca(data: Data, options: PcaOptions) -> xr.Dataset:
-    """Principal components, largest variance first, orthonormal under any area weights.
-
-    Returns `sources`, `basis`, `unmixing`, `mean` and `variance`.
-    """
-    samples = Samples(data, options)
-    white = whitening(samples).principal(options.components, samples.weights)
-    weights = 1 if samples.weights is None else samples.weights
-    deviations = np.linalg.norm(white.basis * weights, axis=1, keepdims=True)
-    axes = white.basis / deviations
-    attrs = provenance("pca", options.model_dump() | {"components": len(axes)})
-    result = samples.decomposition(axes.conj() * weights**2, axes, attrs)
-    return result.assign(variance=described("component", deviations[:, 0] ** 2, "source variance"))

@@ -8,8 +8,9 @@ from sklearn.decomposition import FastICA
 from sklearn.exceptions import ConvergenceWarning
 
 from chaosep.decomposition.ica import ica
+from chaosep.decomposition.principal import pca
 from chaosep.decomposition.samples import Samples
-from chaosep.decomposition.whitening import pca, whitening
+from chaosep.decomposition.whitening import whitening
 from chaosep.extraction.options import Baseline
 from chaosep.extraction.starts import second_order_directions
 from chaosep.labelled import Data

@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, described, spacing
+from chaosep.labelled import Array, Data, coords_along, described, spacing
 from chaosep.parameters import takes
 from chaosep.stats.inputs import real_signals
 from chaosep.stats.options import CorrelationOptions
@@ -41,8 +41,8 @@ def autocorrelation(series: Data) -> xr.DataArray:
     data = real_signals(series)
     time = data.dims[0]
     lags = described("lag", np.arange(len(data)) * spacing(data, time), "lag")
-    coords = {**data.isel({time: 0}, drop=True).coords, "lag": lags}
-    values = autocorrelation_of(data.values.astype(float))
+    coords = coords_along(data, data.dims[1:]) | {"lag": lags}
+    values = autocorrelation_of(np.asarray(data.values, float))
     return xr.DataArray(
         values, coords, ["lag", *data.dims[1:]], attrs={"long_name": "autocorrelation"}
     )
@@ -50,8 +50,9 @@ def autocorrelation(series: Data) -> xr.DataArray:
 
 def autocorrelation_of(values: Array) -> Array:
     """The same along the first axis of a plain array; NaN for a constant series."""
-    size = 1 << (2 * len(values) - 1).bit_length()
-    power = np.abs(np.fft.rfft(values - values.mean(axis=0), size, axis=0)) ** 2
+    size = min(odd << (2 * len(values) // odd).bit_length() for odd in (1, 3, 5, 9, 15, 25))
+    modes = np.fft.rfft(values - values.mean(axis=0), size, axis=0)
+    power = modes.real**2 + modes.imag**2
     covariance = np.fft.irfft(power, size, axis=0)[: len(values)]
     with np.errstate(invalid="ignore"):
         return covariance / covariance[0]

@@ -13,12 +13,16 @@ def pooled(data: Data) -> tuple[Array, float | None]:
     """All values in one row, and the step of the lattice on which they lie, if they do."""
     data = main_variable(data) if isinstance(data, xr.Dataset) else data
     values = np.asarray(data).ravel()
-    values = np.abs(values) if np.iscomplexobj(values) else values.astype(float)
+    values = np.abs(values) if np.iscomplexobj(values) else values.astype(float, copy=False)
     if not np.isfinite(values).all():
         raise InputError("the values hold NaN or infinity; drop those first")
     step = getattr(data, "attrs", {}).get("resolution", 1.0)
-    multiples = values / step
-    return values, step if np.abs(multiples - multiples.round()).max(initial=0) < 1e-6 else None
+    is_lattice = all(_is_whole(part / step) for part in (values[:100], values[100:]))
+    return values, step if is_lattice else None
+
+
+def _is_whole(values: Array) -> bool:
+    return np.abs(values - values.round()).max(initial=0) < 1e-6
 
 
 @takes(DensityOptions)
@@ -29,7 +33,7 @@ def density(values: Data, options: DensityOptions) -> xr.DataArray:
     """
     sample, step = pooled(values)
     logarithmic = options.scale == "log"
-    usable = sample[sample > 0] if logarithmic else sample
+    usable = sample[sample > 0] if logarithmic and sample.min(initial=1) <= 0 else sample
     if usable.size == 0 and None in (options.low, options.high):
         raise InputError(f"there are no {'positive ' * logarithmic}values to count")
     low = usable.min() if options.low is None else options.low

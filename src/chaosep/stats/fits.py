@@ -86,9 +86,9 @@ def fit_power_law(values: Data, options: RangeOptions) -> xr.Dataset:
         law = PowerLaw(start, high, discrete=bool(step))
         fits.append((*law.fit(sample[first:], log_sums[first] / count), start, count))
     exponent, error, distance, start, count = min(fits, key=lambda fit: fit[2])
-    return _result(
-        "exponent", exponent, error, 1.96, (start * unit, high * unit), count, options
-    ).assign(distance=described((), distance, "Kolmogorov–Smirnov distance from the fit"))
+    variables = _estimate("exponent", exponent, error, 1.96, (start * unit, high * unit), count)
+    variables["distance"] = described((), distance, "Kolmogorov–Smirnov distance from the fit")
+    return xr.Dataset(variables, attrs=provenance("fit_exponent", options.model_dump()))
 
 
 @takes(RangeOptions)
@@ -107,23 +107,18 @@ def fit_slope(curve: xr.DataArray, options: RangeOptions) -> xr.Dataset:
     line = scipy.stats.linregress(np.log(x[inside]), np.log(y[inside]))
     width = scipy.special.stdtrit(count - 2, 0.975)
     span = x[inside].min(), x[inside].max()
-    return _result("slope", line.slope, line.stderr, width, span, count, options).assign(
-        prefactor=described((), np.exp(line.intercept), "value of the line at 1"),
-        r_squared=described((), line.rvalue**2, "R² on logarithmic axes"),
-    )
+    variables = _estimate("slope", line.slope, line.stderr, width, span, count) | {
+        "prefactor": described((), np.exp(line.intercept), "value of the line at 1"),
+        "r_squared": described((), line.rvalue**2, "R² on logarithmic axes"),
+    }
+    return xr.Dataset(variables, attrs=provenance("fit_slope", options.model_dump()))
 
 
-def _result(
-    name: str,
-    value: float,
-    error: float,
-    width: float,
-    span: tuple[float, float],
-    count: int,
-    options: RangeOptions,
-) -> xr.Dataset:
+def _estimate(
+    name: str, value: float, error: float, width: float, span: tuple[float, float], count: int
+) -> dict[str, xr.Variable]:
     interval = [value - width * error, value + width * error]
-    variables = {
+    return {
         name: described((), value, f"fitted {name}"),
         "error": described((), error, f"standard error of the {name}"),
         "interval": described("bound", interval, f"95% confidence interval of the {name}"),
@@ -131,4 +126,3 @@ def _result(
         "high": described((), span[1], "upper end of the fitted range"),
         "count": described((), count, "number of values in the range"),
     }
-    return xr.Dataset(variables, attrs=provenance(f"fit_{name}", options.model_dump()))

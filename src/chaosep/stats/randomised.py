@@ -15,6 +15,7 @@ from chaosep.stats.options import SurrogateOptions
 MOST_VALUES = 10**9
 _MOST_CUTS, _JOINED_SAMPLES = 500, 4
 _MOST_ITERATIONS, _LEAST_GAIN = 200, 1e-3
+_BATCH_VALUES, _LARGEST_BATCH = 2**15, 20
 
 
 @takes(SurrogateOptions)
@@ -28,19 +29,24 @@ def surrogates(data: Data, options: SurrogateOptions) -> xr.DataArray:
         raise InputError(
             f"the surrogates exceed the limit of {MOST_VALUES:.0e} values; lower count"
         )
-    values = np.stack(list(draw(series.values, options)), axis=-1)
+    values = np.empty((options.count, *series.shape))
+    for k, surrogate in enumerate(draw(series.values, options)):
+        values[k] = surrogate
     attrs = {
         "long_name": "surrogate",
         **provenance("surrogates", options.model_dump(), options.seed),
     }
-    return xr.DataArray(values, series.coords, [*series.dims, "surrogate"], attrs=attrs)
+    return xr.DataArray(
+        np.moveaxis(values, 0, -1), series.coords, [*series.dims, "surrogate"], attrs=attrs
+    )
 
 
 def trimmed(series: xr.DataArray, options: SurrogateOptions) -> xr.DataArray:
     """The part of the series that the surrogates imitate, with its time coordinate."""
     require_finite(series)
     time = series.dims[0]
-    series = series.assign_coords({time: series[time]})
+    if time not in series.coords:
+        series = series.assign_coords({time: range(len(series))})
     if not options.match_ends or options.kind == "shuffle":
         return series
     return series[matching_ends(series.values.reshape(len(series), -1))]
@@ -65,42 +71,62 @@ def matching_ends(values: Array) -> slice:
 
 
 def draw(values: Array, options: SurrogateOptions) -> Iterator[Array]:
-    """Yield the surrogates of an array with time first, one at a time."""
+    """Yield the surrogates of an array with time first. They are made a few at a time."""
     generator = np.random.default_rng(options.seed)
     rows = np.ascontiguousarray(values.reshape(len(values), -1).T, float)
-    for _ in range(options.count):
-        if options.kind == "shuffle":
-            result = generator.permutation(rows, axis=1)
-        elif options.kind == "phase":
-            result = random_phases(rows, generator)
+    at_once = int(np.clip(_BATCH_VALUES // rows.size, 1, _LARGEST_BATCH))
+    for first in range(0, options.count, at_once):
+        count = min(at_once, options.count - first)
+        if options.kind == "phase":
+            batch = random_phases(rows, generator, (count, 1))
         else:
-            result = _iaaft(rows, generator.permutation(rows, axis=1))
-        yield result.T.reshape(values.shape)
+            batch = np.array([rows[:, generator.permutation(len(values))] for _ in range(count)])
+            batch = _iaaft(rows, batch) if options.kind == "iaaft" else batch
+        yield from (each.T.reshape(values.shape) for each in batch)
 
 
-def random_phases(rows: Array, generator: np.random.Generator) -> Array:
-    """Turn each frequency by a random angle, the same in all rows."""
+def random_phases(
+    rows: Array, generator: np.random.Generator, copies: tuple[int, ...] = ()
+) -> Array:
+    """Turn each frequency by a random angle, the same in all rows and another in each copy."""
     modes = scipy.fft.rfft(rows)
-    turns = np.exp(2j * np.pi * generator.random(modes.shape[-1]))
-    turns[0] = 1
+    slopes = np.tan(np.pi * generator.random((*copies, modes.shape[-1])))
+    turns = (1 + 1j * slopes) ** 2 / (1 + slopes**2)  # far quicker than a complex exponential
+    turns[..., 0] = 1
     if rows.shape[-1] % 2 == 0:
-        turns[-1] = np.sign(turns[-1].real)
+        turns[..., -1] = np.sign(turns[..., -1].real)
     return scipy.fft.irfft(modes * turns, rows.shape[-1])
 
 
-def _iaaft(rows: Array, trial: Array) -> Array:
-    """Impose the spectrum and the values in turn, until the spectrum stops getting closer."""
+def _iaaft(rows: Array, trials: Array) -> Array:
+    """Impose the spectrum and the values in turn, until a trial's spectrum stops getting closer."""
     target, ordered = scipy.fft.rfft(rows), np.sort(rows)
     weights = np.conj(target) / (rows.var(axis=1, keepdims=True) + np.finfo(float).tiny)
-    error = np.inf
+    active, errors = np.arange(len(trials)), np.full(len(trials), np.inf)
     for _ in range(_MOST_ITERATIONS):
-        modes = scipy.fft.rfft(trial)
-        overlap = (modes * weights).sum(axis=0)
-        size = np.abs(overlap)
-        turns = np.divide(overlap, size, out=np.ones_like(overlap), where=size > 0)
-        adjusted = target * turns
-        error, before = float(np.linalg.norm(adjusted - modes)), error
-        if error >= (1 - _LEAST_GAIN) * before:
+        modes = scipy.fft.rfft(trials[active])
+        overlap = np.einsum("trf,rf->tf", modes, weights)
+        overlap[overlap == 0] = 1
+        adjusted = target * (overlap * (1 / np.abs(overlap)))[:, None]
+        misses = (adjusted - modes).view(float)
+        before, errors = errors, np.sqrt(np.einsum("trf,trf->t", misses, misses))
+        gains = errors < (1 - _LEAST_GAIN) * before
+        active, errors = active[gains], errors[gains]
+        if not len(active):
             break
-        np.put_along_axis(trial, np.argsort(scipy.fft.irfft(adjusted, rows.shape[1])), ordered, 1)
-    return trial
+        adjusted[..., 0] = 0  # an offset would use up the digits that tell values apart
+        orders = _rough_order(scipy.fft.irfft(adjusted[gains], rows.shape[1]))
+        for trial, order in zip(active, orders, strict=True):
+            for row, places, sorted_row in zip(trials[trial], order, ordered, strict=True):
+                row[places] = sorted_row
+    return trials
+
+
+def _rough_order(values: Array) -> Array:
+    """`argsort`, at thrice its speed: the indices replace the last bits of the values."""
+    last_bits = 2 ** values.shape[-1].bit_length() - 1
+    bits = values.view(np.int64)
+    bits &= ~last_bits
+    bits |= np.arange(values.shape[-1])
+    values.sort()
+    return bits & last_bits

@@ -24,11 +24,12 @@ class Scheme:
     """How to advance a system.
 
     `equation(state, constants, out)` is compiled by Numba. It writes the time derivative of the
-    flat inner state into `out`, or the next state if there is no `step`.
+    flat inner state into `out`, or the next state if there is no `step`. If `constants` is a
+    function of the step, it writes the state one such step later.
     """
 
     equation: Equation
-    constants: Array
+    constants: Array | Callable[[float], Array]
     step: float | None = None
     tolerance: float = 1e-3  # a step is shortened where its error per unit time exceeds this
     encode: Callable[[Array], Array] = np.array  # the user's state to the inner state

@@ -24,11 +24,15 @@ def advance(scheme: Scheme, state: Array, interval: float, count: int) -> Array:
     Fewer rows come back if the state blows up.
     """
     states = np.empty((count, state.size))
-    arguments = (_compiled(scheme.equation, scheme.step is None), scheme.constants, state, states)
-    if scheme.step is None:
-        return states[: _iterate(*arguments, round(interval))]
-    steps = math.ceil(interval / scheme.step * (1 - 1e-12))
-    return states[: _runge_kutta(*arguments, steps, interval, scheme.tolerance)]
+    equation, constants = _compiled(scheme.equation, scheme.step is None), scheme.constants
+    steps = math.ceil(interval / (scheme.step or 1) * (1 - 1e-12))
+    if callable(constants):
+        done = _iterate(equation, constants(interval / steps), state, states, steps)
+    elif scheme.step is None:
+        done = _iterate(equation, constants, state, states, steps)
+    else:
+        done = _runge_kutta(equation, constants, state, states, steps, interval, scheme.tolerance)
+    return states[:done]
 
 
 @functools.cache
