@@ -43,18 +43,15 @@ def rqa_intervals(x: Data, options: IntervalOptions) -> xr.Dataset:
             raise InputError(f"blocks={options.blocks} are too short for this series; use fewer")
         blocks = [each for (each,) in range_tallies(plot, counting, options.blocks, False, work)]
     stacks = [
-        np.array([vars(block)[name] for block in blocks], float)
-        for name in ("diagonal", "vertical", "white")
+        np.array([vars(block)[name] for block in blocks], float) for name in ("diagonal", "runs")
     ]
 
     every = list(MEASURES | (BANDED if options.band else {}))
     names = [name for name in every if name in _AVERAGES]
 
     def values(weights: Array) -> list[float]:
-        diagonal, vertical, white = (
-            np.tensordot(weights, each, 1).astype(np.int64) for each in stacks
-        )
-        tally = Tally(diagonal, vertical, white, blocks[0].points)
+        diagonal, runs = (np.tensordot(weights, each, 1).astype(np.int64) for each in stacks)
+        tally = Tally(diagonal, runs, blocks[0].points)
         shape, main = plot.pairs.shape, plot.has_main_diagonal(0)
         lines, found = measures(tally, counting, shape, main, options.listed("min_line")[0])
         found += [banded_determinism(lines, options.band)] if options.band else []

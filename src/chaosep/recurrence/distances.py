@@ -21,6 +21,8 @@ from chaosep.labelled import Array
 EUCLIDEAN, MAX, MANHATTAN = range(3)
 NORMS = {"euclidean": EUCLIDEAN, "max": MAX, "manhattan": MANHATTAN}
 
+SURELY, TINY = 1 + 1e-9, 1e-150  # more than rounding and underflow can shorten a distance by
+_INFINITY_BITS = int(np.array(np.inf).view(np.int64))
 _ROUNDING = 2.0**-24
 _UNDERFLOW = 1e-18
 _TILE_VECTORS = 96  # of 64 single-precision numbers: they stay in the first-level cache
@@ -78,7 +80,7 @@ _add_squares = _accumulator(
     lambda b, t, gaps: b.fadd(t, b.fmul(gaps, gaps, flags=_FUSED), flags=_FUSED)
 )
 _add_sizes = _accumulator(lambda b, total, gaps: b.fadd(total, _absolute(b, gaps)))
-_keep_largest = _accumulator(lambda b, total, gaps: _larger(b, total, _absolute(b, gaps)))
+_keep_peaks = _accumulator(lambda b, total, gaps: _larger(b, total, _absolute(b, gaps)))
 
 
 @intrinsic
@@ -101,25 +103,28 @@ def _bit_count(_: Any, word: Any) -> Any:
 
 
 @numba.njit(inline="always")
+def _folded(total: float, gap: float, norm: int) -> float:
+    return max(total, gap) if norm == MAX else total + (gap * gap if norm == EUCLIDEAN else gap)
+
+
+@numba.njit(inline="always")
+def _finished(total: float, norm: int, scale: float) -> float:
+    return (math.sqrt(total) if norm == EUCLIDEAN else total) / scale
+
+
+@numba.njit(inline="always")
 def _distance(rows: Array, columns: Array, i: int, j: int, norm: int, scale: float) -> float:
     """`scale` is a power of two: it rounds nothing, and keeps squares from overflowing."""
     total = 0.0
     for k in range(rows.shape[1]):
-        gap = abs(rows[i, k] - columns[j, k]) * scale
-        total = (
-            max(total, gap) if norm == MAX else total + (gap * gap if norm == EUCLIDEAN else gap)
-        )
-    return (math.sqrt(total) if norm == EUCLIDEAN else total) / scale
+        total = _folded(total, abs(rows[i, k] - columns[j, k]) * scale, norm)
+    return _finished(total, norm, scale)
 
 
 @numba.njit(cache=True)  # too brief to hand the interpreter to another thread
-def single_precision(rows: Array, columns: Array) -> tuple[Array, Array, float]:
+def single_precision(rows: Array, columns: Array, centre: Array) -> tuple[Array, Array, float]:
     """Both sets of states, centred and scaled into (−1, 1); the columns as [word, variable, 64]."""
-    size = rows.shape[1]
-    centre = np.empty(size)
-    largest = 0.0
-    for k in range(size):
-        centre[k] = np.median(rows[:: len(rows) // 15 + 1, k])
+    size, largest = rows.shape[1], 0.0
     for states in (rows, columns):
         for i in range(len(states)):
             for k in range(size):
@@ -131,7 +136,9 @@ def single_precision(rows: Array, columns: Array) -> tuple[Array, Array, float]:
         for k in range(size):
             rough_rows[i, k] = (rows[i, k] - centre[k]) * scale
     length = -(-len(columns) // 64) * size * 64
-    space = np.full(length + 16, np.inf, np.float32)
+    space = np.empty(length + 16, np.float32)
+    for k in range(len(space)):
+        space[k] = np.inf
     aligned = -(np.intp(space.ctypes.data) // 4) % 16
     rough_columns = space[aligned : aligned + length]
     for j in range(len(columns)):
@@ -140,14 +147,35 @@ def single_precision(rows: Array, columns: Array) -> tuple[Array, Array, float]:
     return rough_rows, rough_columns, scale
 
 
+@numba.njit(inline="always")
+def _limits(
+    rough_rows: Array, radii: Array, scale: float, norm: int, first: int, last: int
+) -> Array:
+    """(row, level, 2): the rough distances below which a pair is surely near, and from which on it
+    is surely far."""
+    size = rough_rows.shape[1]
+    limits = np.empty((max(last - first, 0), len(radii), 2), np.float32)
+    for i in range(first, last):
+        magnitude = 0.0
+        for k in range(size):
+            magnitude += abs(rough_rows[i, k])
+        for level in range(len(radii)):
+            radius = min(radii[level, min(i, radii.shape[1] - 1)] * scale, 3.0 * size)
+            slack = _ROUNDING * (3 * magnitude + (size + 8) * radius) + _UNDERFLOW
+            near, far = max(radius - slack, 0.0), radius + slack
+            limits[i - first, level, 0] = near * near if norm == EUCLIDEAN else near
+            limits[i - first, level, 1] = far * far if norm == EUCLIDEAN else far
+    return limits
+
+
 @_kernel
 def compare(
     rows: Array,
     columns: Array,
-    rough_rows: Array,
-    rough_columns: Array,
     scale: float,
     norm: int,
+    rough_rows: Array,
+    rough_columns: Array,
     radii: Array,
     first: int,
     first_word: int,
@@ -162,18 +190,7 @@ def compare(
     size = rows.shape[1]
     begin, end = max(-first, 0), min(count, len(rows) - first)
 
-    limits = np.empty((count, levels, 2), np.float32)
-    for r in range(begin, end):
-        magnitude = 0.0
-        for k in range(size):
-            magnitude += abs(rough_rows[first + r, k])
-        for level in range(levels):
-            radius = min(radii[level, min(first + r, radii.shape[1] - 1)] * scale, 3.0 * size)
-            slack = _ROUNDING * (3 * magnitude + (size + 8) * radius) + _UNDERFLOW
-            near, far = max(radius - slack, 0.0), radius + slack
-            limits[r, level, 0] = near * near if norm == EUCLIDEAN else near
-            limits[r, level, 1] = far * far if norm == EUCLIDEAN else far
-
+    limits = _limits(rough_rows, radii, scale, norm, first + begin, first + end)
     tile = max(_TILE_VECTORS // size, 1)
     doubts = np.empty((levels, tile), np.uint64)
     for tile_start in range(first_word, words, tile):
@@ -189,15 +206,13 @@ def compare(
                         total = _add_squares(total, rough_columns, start + 64 * k, rough_rows[i, k])
                 elif norm == MAX:
                     for k in range(size):
-                        total = _keep_largest(
-                            total, rough_columns, start + 64 * k, rough_rows[i, k]
-                        )
+                        total = _keep_peaks(total, rough_columns, start + 64 * k, rough_rows[i, k])
                 else:
                     for k in range(size):
                         total = _add_sizes(total, rough_columns, start + 64 * k, rough_rows[i, k])
                 for level in range(levels):
-                    sure = _below(total, limits[np.uint64(r), level, 0])
-                    doubtful = _below(total, limits[np.uint64(r), level, 1]) ^ sure
+                    sure = _below(total, limits[np.uint64(r - begin), level, 0])
+                    doubtful = _below(total, limits[np.uint64(r - begin), level, 1]) ^ sure
                     bits[level, np.uint64(r), np.uint64(tile_start + w + 1)] = sure
                     doubts[level, w] = doubtful
                     any_doubt |= doubtful
@@ -265,33 +280,73 @@ def shell_distances(
                         kept[count] = distance
                         count += 1
                     inside += 1
-    return below, at_low, inside, up_to_high, kept[:count].copy()
+    return below, at_low, inside, up_to_high, kept[:count]
 
 
 @_kernel
 def neighbour_radii(
     rows: Array,
-    columns: Array,
+    coordinates: Array,
     scale: float,
     norm: int,
-    first: int,
-    last: int,
+    row_times: Array,
+    times: Array,
     window: int,
-    ranks: Array,
+    axis: int,
+    rank: int,
 ) -> Array:
-    """The distance (rank, row) of each row's neighbour of each rank, outside the window."""
-    radii = np.empty((len(ranks), last - first))
-    near = np.empty(len(columns) + 1)
-    guess = np.inf
-    for i in range(first, last):
-        count = 0
-        while count < ranks.max():  # selecting among few candidates is far cheaper than among all
-            count = 0
-            for j in range(len(columns)):
-                near[count] = _distance(rows, columns, i, j, norm, scale)
-                count += (near[count] <= guess) & (abs(i - j) >= window)
-            guess = 3 * guess if guess else np.inf
-        for level, rank in enumerate(ranks):
-            radii[level, i - first] = np.partition(near[:count], rank - 1)[rank - 1]
-        guess = 2 * radii[:, i - first].max()
+    """The distance of each row's neighbour of this rank, outside the window.
+
+    The columns come as (coordinate, state), sorted along `axis`. Only those within a reach along it
+    are looked at, and the reach grows until it covers the answer.
+    """
+    radii, keys = np.empty(len(rows)), coordinates[axis]
+    totals = np.empty(len(keys))
+    reach = np.inf
+    for i, row in enumerate(rows):
+        while True:
+            first = _place(keys, row[axis] - reach)
+            count = _place(keys, np.nextafter(row[axis] + reach, np.inf)) - first
+            near_times = times[first:]
+            for j in range(count):
+                totals[j] = 0.0 if abs(near_times[j] - row_times[i]) >= window else np.inf
+            for k in range(len(row)):
+                near, value = coordinates[k, first:], row[k]
+                for j in range(count):
+                    totals[j] = _folded(totals[j], abs(value - near[j]) * scale, norm)
+            radii[i] = _finished(_ranked(totals[:count], rank), norm, scale)
+            needed = SURELY * radii[i] + TINY / scale
+            if needed <= reach:
+                break
+            reach = needed if needed < np.inf else 4 * reach + 1e-9 / scale
+        reach = 1.5 * needed
     return radii
+
+
+@numba.njit(inline="always")
+def _place(keys: Array, value: float) -> int:
+    """`searchsorted`, which takes Numba long to compile."""
+    low, high = 0, len(keys)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if keys[middle] < value else (low, middle)
+    return low
+
+
+@numba.njit(inline="always")
+def _ranked(values: Array, rank: int) -> float:
+    """The value of a rank from 1. Non-negative floats sort as their bits do, so those are bisected:
+    counting vectorises, and sorting does not."""
+    bits = values.view(np.int64)
+    low, high = -1, _INFINITY_BITS
+    while high - low > 1:
+        middle, count = low + (high - low) // 2, 0
+        for j in range(len(bits)):
+            count += bits[j] <= middle
+        if count == rank:
+            high = 0
+            for j in range(len(bits)):
+                high = max(high, bits[j] if bits[j] <= middle else 0)
+            break
+        low, high = (middle, high) if count < rank else (low, middle)
+    return np.int64(high).view(np.float64)

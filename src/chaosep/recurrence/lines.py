@@ -10,19 +10,16 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from chaosep.labelled import Array
 
 _BYTE_ROWS = 255  # recurrences are counted in bytes, which must be emptied so often
-# For each value of a byte, the places of its set bits.
-_PLACES = (
-    np.array(
-        [np.resize(np.flatnonzero(byte & 1 << np.arange(8)), 8) for byte in range(256)], np.uint8
-    )
-    .view(np.uint64)
-    .ravel()
-)
+_COMPRESS = "llvm.x86.avx512.mask.compress.v64i8"
+_SPARE = 32
+_SHORT, _COPIES = 128, 8
+SCRATCH = _SHORT * _COPIES  # entries that `count_verticals` needs after the longest length
 
 _ONE, _LAST_BIT = np.uint64(1), np.uint64(63)
 _kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
@@ -48,40 +45,70 @@ def _add_bits(_: Any, counters: Any, start: Any, word: Any) -> Any:
     return types.void(counters, types.intp, word), generate
 
 
+def _store(builder: Any, places: Any, start: Any, offsets: Any, base: Any) -> None:
+    """Write `base` plus each of a vector of bytes to `places`, from `start` on."""
+    vector = ir.VectorType(ir.IntType(32), offsets.type.count)
+    first = builder.insert_element(vector(None), base, ir.IntType(32)(0))
+    spread = builder.shuffle_vector(first, first, vector(None))
+    pointer = builder.bitcast(builder.gep(places, [start]), vector.as_pointer())
+    builder.store(builder.add(builder.zext(offsets, vector), spread), pointer, align=4)
+
+
+def _by_compressing(builder: Any, places: Any, start: Any, word: Any, base: Any) -> None:
+    vector, half = ir.VectorType(ir.IntType(8), 64), ir.VectorType(ir.IntType(32), 32)
+    flags = builder.bitcast(word, ir.VectorType(ir.IntType(1), 64))
+    kind = ir.FunctionType(vector, [vector, vector, flags.type])
+    compress = cgutils.get_or_insert_function(builder.module, kind, _COMPRESS)
+    packed = builder.call(compress, [vector(list(range(64))), vector(None), flags])
+    lower, upper = (
+        builder.shuffle_vector(packed, packed, half(list(range(k, k + 32)))) for k in (0, 32)
+    )
+    _store(builder, places, start, lower, base)
+    with builder.if_then(builder.icmp_unsigned(">", builder.ctpop(word), word.type(32)), False):
+        _store(builder, places, builder.add(start, start.type(32)), upper, base)
+
+
+def _by_table(builder: Any, places: Any, start: Any, word: Any, base: Any) -> None:
+    eight = ir.VectorType(ir.IntType(8), 8)
+    listed = (sorted(range(8), key=lambda bit: not byte >> bit & 1) for byte in range(256))
+    rows = ir.ArrayType(eight, 256)([eight(row) for row in listed])
+    table = cgutils.global_constant(builder, "places", rows)
+    for shift in range(0, 64, 8):
+        byte = builder.and_(builder.lshr(word, word.type(shift)), word.type(255))
+        offsets = builder.load(builder.gep(table, [word.type(0), byte]))
+        _store(builder, places, start, offsets, builder.add(base, base.type(shift)))
+        start = builder.add(start, builder.ctpop(byte))
+
+
 @intrinsic
-def _store_eight(_: Any, places: Any, start: Any, packed: Any, base: Any) -> Any:
-    """Write `base` plus each of the eight bytes of `packed` to `places[start : start + 8]`."""
+def _list_bits(_: Any, places: Any, start: Any, word: Any, base: Any) -> Any:
+    """Write `base` plus the place of each set bit from `places[start]` on, and rubbish after it.
+
+    Some processors have an instruction for that. The others look up one byte at a time.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        vector = ir.VectorType(ir.IntType(32), 8)
-        offsets = builder.zext(
-            builder.bitcast(arguments[2], ir.VectorType(ir.IntType(8), 8)), vector
-        )
-        first = builder.insert_element(vector(None), arguments[3], ir.IntType(32)(0))
-        values = builder.add(offsets, builder.shuffle_vector(first, first, vector(None)))
         data = context.make_array(places)(context, builder, arguments[0]).data
-        pointer = builder.bitcast(builder.gep(data, [arguments[1]]), vector.as_pointer())
-        builder.store(values, pointer, align=4)
+        *_, features = context.codegen().magic_tuple()
+        method = _by_compressing if "+avx512vbmi2" in features else _by_table
+        method(builder, data, *arguments[1:])
 
-    return types.void(places, types.uint64, packed, types.uint32), generate
+    return types.void(places, types.uint64, word, types.uint32), generate
 
 
 @numba.njit(inline="always")
 def _set_bits(words: Array, size: int, busy: Array, places: Array) -> np.intp:
     """List the places of the set bits of `words[:size]`, without a branch that could be missed.
 
-    `places` needs eight entries to spare. `busy` is working space.
+    `places` needs `_SPARE` more entries than there are bits. `busy` is working space.
     """
     used = count = np.uint64(0)
     for w in range(size):
         busy[used] = w
         used += np.uint64(words[w] != 0)
     for b in range(used):
-        word = words[busy[b]]
-        for k in range(8):
-            byte = word >> np.uint64(8 * k) & np.uint64(255)
-            _store_eight(places, count, _PLACES[byte], 64 * busy[b] + 8 * k)
-            count += _bit_count(byte)
+        _list_bits(places, count, words[busy[b]], 64 * busy[b])
+        count += _bit_count(words[busy[b]])
     return np.intp(count)
 
 
@@ -105,22 +132,31 @@ def clear_columns(strip: Array, first: int, before: int, after: int) -> None:
 
 
 @_kernel
-def count_verticals(strip: Array, columns: int, black: Array, white: Array) -> None:
-    """Add the lengths of the runs of ones and of zeros in each row to the two histograms."""
-    size = strip.shape[1] - 1
+def count_verticals(strip: Array, columns: int, runs: Array) -> None:
+    """Add the lengths of each row's runs of zeros to `runs[0]`, and those of ones to `runs[1]`.
+
+    Adding to one counter again and again is slow, so short lengths take turns among several.
+    """
+    size, scratch = strip.shape[1] - 1, runs.shape[1] - SCRATCH
     edges, busy = np.empty(size, np.uint64), np.empty(size + 1, np.uint32)
-    places = np.empty(columns + 9, np.uint32)
+    places, slots = np.empty(columns + 3 + _SPARE, np.uint32), np.empty(columns + 2, np.uint32)
+    counters, ends, places[0] = runs.ravel(), places[1:], 0
     for r in range(len(strip)):
         for w in range(size):
             edges[w] = strip[r, w + 1] ^ (strip[r, w + 1] << _ONE | strip[r, w] >> _LAST_BIT)
-        end = np.uint32(0)
-        for run in range(_set_bits(edges, size, busy, places) // 2):
-            start = places[2 * run]
-            white[np.uint32(start - end)] += 1
-            end = places[2 * run + 1]
-            black[np.uint32(end - start)] += 1
-        white[columns - end] += 1
-    white[0] = 0
+        count = _set_bits(edges, size, busy, ends)
+        ends[count] = columns
+        for n in range(count + 1):
+            length, turn = np.uint32(ends[n] - places[n]), np.uint32(n)
+            copy = np.uint32(scratch + length * _COPIES + (turn >> 1 & _COPIES - 1))
+            slots[n] = (turn & 1) * runs.shape[1] + (copy if length < _SHORT else length)
+        for n in range(count + 1):
+            counters[slots[n]] += 1
+    for kind in range(2):
+        for k in range(SCRATCH):
+            runs[kind, min(k // _COPIES, columns)] += runs[kind, scratch + k]
+            runs[kind, scratch + k] = 0
+    runs[0, 0] = 0
 
 
 @numba.njit(inline="always")
@@ -152,7 +188,7 @@ def count_diagonals(
     """
     words = strip.shape[1] - 2
     heads, tails = np.empty(words, np.uint64), np.empty(words, np.uint64)
-    busy, places = np.empty(words + 1, np.uint32), np.empty(shape[1] + 8, np.uint32)
+    busy, places = np.empty(words + 1, np.uint32), np.empty(shape[1] + _SPARE, np.uint32)
     counters = np.zeros(64 * words + _BYTE_ROWS, np.uint8)
     # Lone points are only counted, unless their place matters.
     listed = ~np.uint64(0) if len(lines) == 2 else np.uint64(0)
@@ -209,7 +245,7 @@ def columns_of(strip: Array) -> tuple[Array, Array]:
     for r in range(len(strip)):
         for word in strip[r]:
             counts[r] += _bit_count(word)
-    columns, busy = np.empty(counts.sum() + 8, np.int32), np.empty(strip.shape[1], np.uint32)
+    columns, busy = np.empty(counts.sum() + _SPARE, np.int32), np.empty(strip.shape[1], np.uint32)
     done = 0
     for r in range(len(strip)):
         done += _set_bits(strip[r, 1:], strip.shape[1] - 2, busy, columns[done:])
@@ -225,9 +261,9 @@ def binned(strip: Array, first: int, width: int, bins: int) -> Array:
         for w in range(strip.shape[1] - 2):
             _add_bits(counters, 64 * w, strip[r, w + 1])
         if (first + r + 1) % width == 0 or (r + 1) % _BYTE_ROWS == 0 or r == len(strip) - 1:
+            row = counts[(first + r) // width - first // width]
             for b in range(bins):
-                counts[(first + r) // width - first // width, b] += counters[b * width :][
-                    :width
-                ].sum()
+                for column in range(b * width, (b + 1) * width):
+                    row[b] += counters[np.uint64(column)]
             counters[:] = 0
     return counts

@@ -1,5 +1,6 @@
 """A recurrence plot that is never stored: its rows are computed in strips, on demand."""
 
+import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -26,16 +27,34 @@ class Pairs:
         self.is_cross = columns is not None
         self.rows = np.ascontiguousarray(rows)
         self.columns = self.rows if columns is None else np.ascontiguousarray(columns)
-        self.shape = len(self.rows), len(self.columns)
-        *self._rough, scale = distances.single_precision(self.rows, self.columns)
-        self.exact = (self.rows, self.columns, scale, distances.NORMS[norm])
+        self.norm = norm
+        few = np.sort(self.rows[:: len(self.rows) // 15 + 1], axis=0)
+        self._rough_rows, self._rough_columns, self.scale = distances.single_precision(
+            self.rows, self.columns, few[len(few) // 2]
+        )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    @property
+    def exact(self) -> tuple[Array, Array, float, int]:
+        """What a kernel needs to compute distances in double precision."""
+        return self.rows, self.columns, self.scale, distances.NORMS[self.norm]
+
+    def with_words(self, first: int, last: int) -> "Pairs":
+        """The same rows against only these words of 64 columns."""
+        part, size = copy.copy(self), 64 * self.rows.shape[1]
+        part.columns = self.columns[64 * first : 64 * last]
+        part._rough_columns = self._rough_columns[size * first : size * last]
+        return part
 
     def strip(self, radii: Array, first: int, last: int, upper: bool = False) -> Array:
         """Bits (level, row, word). With `upper`, words left of the main diagonal stay empty."""
-        rows, columns, scale, norm = self.exact
-        bits = np.zeros((len(radii), last - first, -(-len(columns) // 64) + 2), np.uint64)
+        rough = self._rough_rows, self._rough_columns
+        bits = np.zeros((len(radii), last - first, -(-len(self.columns) // 64) + 2), np.uint64)
         first_word = max(first, 0) // 64 if upper else 0
-        distances.compare(rows, columns, *self._rough, scale, norm, radii, first, first_word, bits)
+        distances.compare(*self.exact, *rough, radii, first, first_word, bits)
         return bits
 
     def spans(self, levels: int = 1, rows: range | None = None) -> list[tuple[int, int]]:

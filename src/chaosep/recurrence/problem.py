@@ -18,6 +18,7 @@ from chaosep.recurrence.thresholds import radii_for_neighbours, radii_for_rates
 from chaosep.work import Work
 
 MOST_SAMPLES = 5_000_000
+_MOST_FOR_EXACT_WINDOWS = 200_000  # beyond it, the whole plot would cost far more than its windows
 CASE_OPTIONS = ("embedding", "delay", "theiler", "norm")
 
 
@@ -120,8 +121,9 @@ class Problem:
         return self.case(0, *(getattr(self.options, name) for name in CASE_OPTIONS))
 
     def radii(self, case: Case, work: Work) -> list[Array]:
-        """The radii of the plot, followed by those of the joint plot."""
-        return [self._radii(pairs, case, work) for pairs in self.pairs(case)]
+        """The radii that windows share: the whole plot's, followed by those of the joint plot."""
+        exact = max(len(self.first.data), len(self.second.data)) <= _MOST_FOR_EXACT_WINDOWS
+        return [self._radii(pairs, case, work, exact) for pairs in self.pairs(case)]
 
     def plot(
         self, case: Case, work: Work, stretch: slice = slice(None), radii: list[Array] | None = None
@@ -139,11 +141,9 @@ class Problem:
             raise InputError(
                 f"theiler={case.theiler} leaves no pair of the {len(first)} states; shorten it"
             )
-        return (
-            [*pairs, Pairs(second, None, case.norm)]
-            if second is not None and self.is_joint
-            else pairs
-        )
+        if second is not None and self.is_joint:
+            pairs.append(Pairs(second, None, case.norm))
+        return pairs
 
     def thresholds(self, radii: Array) -> list[float]:
         """The ε of each level, as a direct call would need it; a mean for neighbours."""
@@ -162,11 +162,11 @@ class Problem:
             series = series.astype(np.float32).astype(float)
         return embed(series, case.embedding, case.delay)
 
-    def _radii(self, pairs: Pairs, case: Case, work: Work) -> Array:
+    def _radii(self, pairs: Pairs, case: Case, work: Work, exact: bool = True) -> Array:
         criterion = self.options.criterion
         values = self.options.listed(criterion)
         if criterion == "threshold":
             return np.array([[self.convention.radius(value)] for value in values])
         if criterion == "rate":
-            return radii_for_rates(pairs, values, self.convention, case.theiler, work)
+            return radii_for_rates(pairs, values, self.convention, case.theiler, work, exact)
         return radii_for_neighbours(pairs, values, case.theiler, work)

@@ -31,16 +31,23 @@ class Tally:
     """Histograms by length, and the recurrences on each diagonal, j − i + rows."""
 
     diagonal: Array  # a second row holds the lines at the border, if those are treated apart
-    vertical: Array
-    white: Array
+    runs: Array  # the white vertical lines, then the black ones
     points: Array
 
     @classmethod
     def empty(cls, shape: tuple[int, int], counting: Counting) -> "Tally":
         diagonal = np.zeros((1 + (counting.border != "keep"), min(shape) + 1), np.int64)
         points = np.zeros(0 if counting.only_diagonals else sum(shape), np.int32)
-        vertical, white = np.zeros((2, shape[1] + 1), np.int64)
-        return cls(diagonal, vertical, white, points)
+        lengths = 0 if counting.only_diagonals else shape[1] + 1 + lines.SCRATCH
+        return cls(diagonal, np.zeros((2, lengths), np.int64), points)
+
+    @property
+    def white(self) -> Array:
+        return self.runs[0, : -lines.SCRATCH]
+
+    @property
+    def vertical(self) -> Array:
+        return self.runs[1, : -lines.SCRATCH]
 
     def add(self, other: "Tally") -> None:
         for name, counts in vars(self).items():
@@ -98,7 +105,7 @@ def _count(
         for level, (strip, tally) in enumerate(zip(strips, levels, strict=True)):
             if not counting.only_diagonals:
                 clear_window(strip, first - 1, counting.convention.cut(counting.theiler))
-                lines.count_verticals(strip[1:-1], shape[1], tally.vertical, tally.white)
+                lines.count_verticals(strip[1:-1], shape[1], tally.runs)
             clear_window(strip, first - 1, window, upper)
             lines.count_diagonals(
                 strip,

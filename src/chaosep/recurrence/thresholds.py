@@ -1,4 +1,4 @@
-"""The radii that give a recurrence rate or a number of neighbours, exactly."""
+"""The radii that give a recurrence rate or a number of neighbours."""
 
 import math
 
@@ -8,17 +8,22 @@ from chaosep.errors import InputError
 from chaosep.labelled import Array
 from chaosep.recurrence import distances
 from chaosep.recurrence.conventions import Convention, cells_outside
-from chaosep.recurrence.plot import Pairs, clear_window
+from chaosep.recurrence.plot import Pairs
+from chaosep.recurrence.sorting import SortedPairs
 from chaosep.work import Work
 
 _MOST_KEPT = 2**23  # distances in memory at once
+_FEWEST_SAMPLED = 10_000  # recurrences, which fix a rate to 1% of itself
 _MARGIN = 3.5  # standard deviations; a bracket that misses costs time, never exactness
 
 
 def radii_for_rates(
-    pairs: Pairs, rates: list[float], convention: Convention, theiler: int, work: Work
+    pairs: Pairs, rates: list[float], convention: Convention, theiler: int, work: Work, exact: bool
 ) -> Array:
-    """For each rate the smallest radius that reaches it. Ties all count, so it may be exceeded."""
+    """For each rate the smallest radius that reaches it. Ties all count, so it may be exceeded.
+
+    Unless `exact`, it is that of a large sample of the pairs.
+    """
     cut = convention.cut(theiler)
     # In a plot of one series, each pair stands for two cells and the main diagonal is free.
     copies = 1 if pairs.is_cross else 2
@@ -26,24 +31,29 @@ def radii_for_rates(
     total = cells_outside(pairs.shape, window) // copies
     free = cells_outside(pairs.shape, cut) - total * copies
 
-    draws = min(int(total ** (2 / 3)) + 64, _MOST_KEPT)
-    picks = np.random.PCG64(0).random_raw(draws)
-    sample = distances.pair_distances(*pairs.exact, picks, window)
-    radii = []
-    for rate in rates:
+    draws = min(int(total ** (2 / 3)) + 64, _MOST_KEPT) if exact else _MOST_KEPT
+    sample = distances.pair_distances(*pairs.exact, np.random.PCG64(0).random_raw(draws), window)
+    ordered = SortedPairs(pairs, window)
+
+    def radius(rate: float) -> float:
         cells = math.ceil(rate * convention.area(pairs.shape, theiler) * (1 - 1e-15))
         rank = min(math.ceil((cells - free) / copies), total)
-        radii.append(_select(pairs, window, rank, total, sample, work) if rank > 0 else 0.0)
-    return np.array(radii)[:, None]
+        if rank <= 0:
+            return 0.0
+        if exact or rank / total * len(sample) < _FEWEST_SAMPLED:
+            return _select(ordered, rank, total, sample, work)
+        return np.quantile(sample, rank / total, method="inverted_cdf")
+
+    return np.array([[radius(rate)] for rate in rates])
 
 
-def _select(pairs: Pairs, window: int, rank: int, total: int, sample: Array, work: Work) -> float:
+def _select(ordered: SortedPairs, rank: int, total: int, sample: Array, work: Work) -> float:
     """The distance of a rank from 1: bracket it by a sample, then list the bracket's distances."""
     low, high, share = _bracket(sample, rank / total, 0.0, math.inf)
     expected = share * total
     while True:
         stride = int(expected // _MOST_KEPT) + 1
-        below, at_low, inside, up_to_high, kept = _scan(pairs, window, low, high, stride, work)
+        below, at_low, inside, up_to_high, kept = _scan(ordered, low, high, stride, work)
         place = rank - below - at_low
         if rank <= below:
             low, high, expected = 0.0, low, below
@@ -72,19 +82,13 @@ def _bracket(sample: Array, quantile: float, low: float, high: float) -> tuple[f
 
 
 def _scan(
-    pairs: Pairs, window: int, low: float, high: float, stride: int, work: Work
+    ordered: SortedPairs, low: float, high: float, stride: int, work: Work
 ) -> tuple[int, int, int, int, Array]:
-    radii = np.array([[math.nextafter(low, -math.inf)], [high]])
-    upper = not pairs.is_cross
-
     def scan(span: tuple[int, int], work: Work) -> tuple[int, int, int, int, Array]:
-        inner, outer = strips = pairs.strip(radii, *span, upper)
-        for strip in strips:
-            clear_window(strip, span[0], window, upper)
         work.done(0)
-        return distances.shell_distances(*pairs.exact, inner, outer, span[0], low, high, stride)
+        return ordered.shell(span, low, high, stride)
 
-    *counts, kept = zip(*work.map(scan, pairs.spans(2)), strict=True)
+    *counts, kept = zip(*work.map(scan, ordered.pairs.spans(2)), strict=True)
     below, at_low, inside, up_to_high = map(sum, counts)
     return below, at_low, inside, up_to_high, np.concatenate(kept)
 
@@ -99,8 +103,10 @@ def radii_for_neighbours(pairs: Pairs, counts: list[int], theiler: int, work: Wo
             "window; ask for fewer"
         )
 
-    def radii(span: tuple[int, int], work: Work) -> Array:
-        work.done(0)
-        return distances.neighbour_radii(*pairs.exact, *span, window, np.array(counts))
+    ordered = SortedPairs(pairs, window)
 
-    return np.concatenate(list(work.map(radii, pairs.spans())), axis=1)
+    def radii(span: tuple[int, int], work: Work) -> list[Array]:
+        work.done(0)
+        return [ordered.neighbour_radii(span, count) for count in counts]
+
+    return ordered.in_time(np.concatenate(list(work.map(radii, pairs.spans())), axis=1))
