@@ -41,7 +41,7 @@ def test_thresholds_from_a_sorted_band_are_those_of_all_pairs(x, norm, theiler, 
 def test_windows_of_a_very_long_series_reach_the_rate_from_a_sample(monkeypatch):
     monkeypatch.setattr(problem, "_MOST_FOR_EXACT_WINDOWS", 1000)
     threshold = cs.rqa(WALK, window=300, **SHAPE).threshold
-    assert cs.rqa(WALK, threshold=threshold, **SHAPE).RR == pytest.approx(0.05, rel=0.005)
+    assert float(cs.rqa(WALK, threshold=threshold, **SHAPE).RR) == pytest.approx(0.05, rel=0.005)
 
 
 def test_a_processor_without_wide_vectors_counts_the_same(tmp_path):

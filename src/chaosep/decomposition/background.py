@@ -1,9 +1,9 @@
 """The seasonal cycle and the trend, as a regression on functions of time."""
 
 import numpy as np
-import scipy
 import xarray as xr
 
+from chaosep.decomposition.products import powers
 from chaosep.errors import InputError
 from chaosep.labelled import Array, is_dated, positions
 
@@ -46,7 +46,8 @@ def sampling_step(time: xr.DataArray) -> float:
 
 def explained(sources: Array, functions: Array) -> Array:
     """The share of each centred source's variance that the functions explain beyond chance."""
-    axes = scipy.linalg.orth(functions - functions.mean(axis=0), 1e-9)
-    left = 1 - (np.linalg.norm(axes.T @ sources, axis=0) / np.linalg.norm(sources, axis=0)) ** 2
+    axes, sizes, _ = np.linalg.svd(functions - functions.mean(axis=0), full_matrices=False)
+    axes = axes[:, sizes > 1e-9 * sizes[0]]
+    left = 1 - powers(axes.T @ sources) / powers(sources)
     freedom = len(sources) - 1
     return np.maximum(1 - left * freedom / max(freedom - axes.shape[1], 1), 0)

@@ -33,17 +33,12 @@ def controls(result: xr.Dataset, options: ControlOptions) -> xr.Dataset:
 
     # All four span the ICA's own subspace, so each is a matrix that remixes its sources.
     principal, symmetric = _second_order(sources, vectors)
+    by_chance = ica(shuffled @ symmetric.T, components=len(basis), steps=_SURROGATE_STEPS)
     remixings = {
         "ica": (sources, np.eye(len(basis))),
         "pca": (sources, principal),
         "whitening": (sources, symmetric),
-        "surrogate": (
-            shuffled,
-            ica(shuffled @ symmetric.T, components=len(basis), steps=_SURROGATE_STEPS)[
-                "unmixing"
-            ].values
-            @ symmetric,
-        ),
+        "surrogate": (shuffled, by_chance["unmixing"].values @ symmetric),
     }
     rows = []
     for signals, remixing in remixings.values():

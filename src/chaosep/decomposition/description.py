@@ -1,4 +1,4 @@
-"""What an ICA kept, and which of its components say nothing new."""
+"""How much each component of an ICA holds, and which say nothing new."""
 
 import numpy as np
 import xarray as xr
@@ -10,18 +10,15 @@ from chaosep.labelled import Array, described, is_dated
 _RESTATES = 0.5  # of a source's variance
 
 
-def describe(result: xr.Dataset, samples: Samples, variances: Array, reason: str) -> xr.Dataset:
-    """Add the shares of variance and the attribute `summary`. `variances` are the sources'."""
+def describe(
+    samples: Samples, sources: Array, basis: Array, variances: Array
+) -> tuple[dict[str, xr.Variable], list[str]]:
+    """The shares of variance, and remarks on them. `variances` are the sources'."""
     weights = 1 if samples.weights is None else samples.weights**2
-    basis = result["basis"].values[:, samples.present]
     total = np.sum(weights * samples.variances)
     shares = variances * np.sum(weights * np.abs(basis) ** 2, axis=1) / total
     variables = {"variance_share": described("component", shares, "share of the field's variance")}
-    lines = [
-        f"Kept {len(basis)} components ({reason}), from {len(samples.centred):,} samples "
-        f"of {basis.shape[1]:,} cells{'' if samples.weights is None else ' weighted by area'}.",
-        "The solver took {steps} steps to a residual of {residual:.1e}.".format(**result.attrs),
-    ]
+    lines = []
 
     time = samples.time
     functions = {"trend": (background.years_or_units(time)[:, None], "a trend", "detrend")}
@@ -29,10 +26,10 @@ def describe(result: xr.Dataset, samples: Samples, variances: Array, reason: str
         seasons = background.seasons(time, True, background.sampling_step(time))
         functions["seasonal"] = (seasons, "the seasonal cycle", "anomalies")
     for name, (terms, subject, option) in functions.items():
-        share = background.explained(result["sources"].values, terms)
+        share = background.explained(sources, terms)
         variables[f"{name}_share"] = described("component", share, f"share explained by {subject}")
         if restating := np.flatnonzero(share > _RESTATES).tolist():
             lines.append(
                 f"Components {restating} mostly restate {subject}; {option}=True removes it."
             )
-    return result.assign(variables).assign_attrs(summary="\n".join(lines))
+    return variables, lines

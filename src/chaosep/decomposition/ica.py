@@ -37,12 +37,26 @@ def ica(data: Data, options: IcaOptions) -> xr.Dataset:
     attrs = provenance("ica", options.model_dump() | {"components": len(basis)}, options.seed)
     attrs |= {"steps": steps, "residual": point.residual}
     turn = signs[:, None]
-    result = samples.decomposition((turn * unmixing)[order], (turn.conj() * basis)[order], attrs)
-    result = result.assign_coords(
-        solver_index=described("component", order, "place in the solver's order"),
-        solver_sign=described("component", signs[order], "sign that the solver found"),
+    unmixing, basis = (turn * unmixing)[order], (turn.conj() * basis)[order]
+    sources = samples.centred @ unmixing.T
+    shares, remarks = describe(samples, sources, basis, variances[order])
+    attrs["summary"] = "\n".join(
+        [*_account(samples, reason, len(basis), steps, point.residual), *remarks]
     )
-    return describe(result, samples, variances[order], reason)
+    coords = {
+        "solver_index": described("component", order, "place in the solver's order"),
+        "solver_sign": described("component", signs[order], "sign that the solver found"),
+    }
+    return samples.decomposition(unmixing, basis, attrs, shares, coords, sources)
+
+
+def _account(samples: Samples, reason: str, kept: int, steps: int, residual: float) -> list[str]:
+    count, cells = samples.centred.shape
+    weighted = "" if samples.weights is None else " weighted by area"
+    return [
+        f"Kept {kept} components ({reason}), from {count:,} samples of {cells:,} cells{weighted}.",
+        f"The solver took {steps} steps to a residual of {residual:.1e}.",
+    ]
 
 
 def _subspace(samples: Samples, components: int | None) -> tuple[Whitening, str]:

@@ -5,8 +5,9 @@ import scipy
 import xarray as xr
 
 from chaosep.decomposition.options import PcaOptions
+from chaosep.decomposition.products import gram
 from chaosep.decomposition.samples import Samples
-from chaosep.decomposition.whitening import LARGEST_GRAM, Whitening, gram, peak_signs, whitening
+from chaosep.decomposition.whitening import LARGEST_GRAM, Whitening, peak_signs, whitening
 from chaosep.labelled import Array, Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
@@ -29,7 +30,7 @@ def pca(data: Data, options: PcaOptions) -> xr.Dataset:
     axes = white.basis / deviations
     attrs = provenance("pca", options.model_dump() | {"components": len(axes)})
     variance = described("component", deviations[:, 0] ** 2, "source variance")
-    return samples.decomposition(axes.conj() * weights**2, axes, attrs, variance=variance)
+    return samples.decomposition(axes.conj() * weights**2, axes, attrs, {"variance": variance})
 
 
 def leading(samples: Samples, count: int) -> Whitening | None:

@@ -10,6 +10,7 @@ import xarray as xr
 
 from chaosep.decomposition import background
 from chaosep.decomposition.options import FieldOptions
+from chaosep.decomposition.products import powers
 from chaosep.errors import InputError
 from chaosep.labelled import Array, Data, coords_along, described, require_finite, time_first
 
@@ -51,9 +52,7 @@ class Samples:
 
     @functools.cached_property
     def variances(self) -> Array:
-        parts = self.centred.view(float)  # real and imaginary ones in turn, if it is complex
-        squares = np.einsum("tc,tc->c", parts, parts)
-        return squares.reshape(len(self.mean), -1).sum(axis=1) / len(parts)
+        return powers(self.centred) / len(self.centred)
 
     @functools.cached_property
     def rounding(self) -> Array:
@@ -102,12 +101,18 @@ class Samples:
         return grid
 
     def decomposition(
-        self, unmixing: Array, basis: Array, attrs: Mapping[str, Any], **more: xr.Variable
+        self,
+        unmixing: Array,
+        basis: Array,
+        attrs: Mapping[str, Any],
+        more: Mapping[str, xr.Variable] | None = None,
+        more_coords: Mapping[str, xr.Variable] | None = None,
+        sources: Array | None = None,
     ) -> xr.Dataset:
         """The Dataset that all decompositions return. Both matrices are (component, cell)."""
         time, *space = self.field.dims
         vectors = ["component", *space]
-        sources = self.centred @ unmixing.T
+        sources = self.centred @ unmixing.T if sources is None else sources
         numbers = described("component", np.arange(len(basis)), "component")
         coords = coords_along(self.field, [time]) | coords_along(self.field, space)
         variables = {
@@ -116,7 +121,7 @@ class Samples:
             "unmixing": described(vectors, self.on_grid(unmixing), "unmixing vectors"),
             "mean": described(space, self.on_grid(self.mean), "time mean"),
             **self._background,
-            **more,
+            **(more or {}),
         }
         coords = {name: coord for name, coord in coords.items() if name not in variables}
-        return xr.Dataset(variables, coords | {"component": numbers}, attrs)
+        return xr.Dataset(variables, {**coords, "component": numbers, **(more_coords or {})}, attrs)

@@ -6,10 +6,12 @@ from chaosep.decomposition import lbfgs, natural_gradient
 from chaosep.decomposition.complex_infomax import ComplexObjective
 from chaosep.decomposition.infomax import Objective, Point
 from chaosep.decomposition.options import SolverOptions
+from chaosep.decomposition.products import gram
 from chaosep.errors import ConvergenceError
 from chaosep.labelled import Array
 
 _MOST_STEPS = {"lbfgs": 5_000, "natural_gradient": 100_000}
+_SAMPLES_PER_ENTRY, _FEWEST_SAMPLES = 6, 5000  # of the matrix, for a head start
 _SINGLE_PRECISION_FLOOR = 3e-7
 _ADAPTING_ROUNDS, _ADAPTING_STEPS, _ADAPTING_TOL = 4, 60, 1e-3
 
@@ -17,6 +19,26 @@ _ADAPTING_ROUNDS, _ADAPTING_STEPS, _ADAPTING_TOL = 4, 60, 1e-3
 def random_rotation(size: int, dtype: np.dtype, generator: np.random.Generator) -> Array:
     parts = generator.standard_normal((size, 2 * size))
     return np.linalg.qr(parts.view(complex) if dtype.kind == "c" else parts[:, :size])[0]
+
+
+def rewhitened(data: Array) -> tuple[Array, Array]:
+    """Nearly white data made white again, and the symmetric matrix that does so."""
+    centred = data - data.mean(axis=0)
+    variances, axes = np.linalg.eigh(gram(centred) / len(data))
+    matrix = axes / np.sqrt(np.maximum(variances, 1e-12 * variances[-1])) @ axes.conj().T
+    return centred @ matrix, matrix.T
+
+
+def _head_start(white: Array, start: Array) -> Array:
+    """A rough solution from random samples, if there are so many that a few of them will do."""
+    count = max(_SAMPLES_PER_ENTRY * len(start) ** 2, _FEWEST_SAMPLES)
+    if len(white) < 4 * count:
+        return start
+    some = white[np.random.default_rng(0).integers(len(white), size=count)]
+    if np.linalg.cond(gram(some)) > 4:  # they miss rare bursts
+        return start
+    some, whitening = rewhitened(some)
+    return solve(some, start, SolverOptions(tol=1e-2, steps=50))[0].unmixing @ whitening
 
 
 def solve(white: Array, start: Array, options: SolverOptions) -> tuple[Point, int]:
@@ -41,6 +63,8 @@ def solve(white: Array, start: Array, options: SolverOptions) -> tuple[Point, in
             point, steps = following, steps + 1
         return point
 
+    if is_lbfgs and options.steps is None:
+        start = _head_start(white, start)
     for _ in range(_ADAPTING_ROUNDS * is_complex):
         start = descend(start.astype(complex), _ADAPTING_TOL, steps + _ADAPTING_STEPS).unmixing
         if not objective.adapt(start):

@@ -5,7 +5,7 @@ import scipy
 import xarray as xr
 
 from chaosep.decomposition.options import SolverOptions, StabilityOptions
-from chaosep.decomposition.solving import random_rotation, solve
+from chaosep.decomposition.solving import random_rotation, rewhitened, solve
 from chaosep.errors import InputError
 from chaosep.labelled import Array, described
 from chaosep.parameters import takes
@@ -36,9 +36,8 @@ def stability(result: xr.Dataset, options: StabilityOptions) -> xr.Dataset:
 
     nulls = []
     for _ in range(options.nulls):
-        gaussian = _whitened(np.transpose([_gaussian_like(each, generator) for each in sources.T]))[
-            0
-        ]
+        drawn = np.transpose([_gaussian_like(each, generator) for each in sources.T])
+        gaussian, _ = rewhitened(drawn)
         start = random_rotation(gaussian.shape[1], gaussian.dtype, generator)
         own = gaussian @ solve(gaussian, start, _SOLVER)[0].unmixing.T
         nulls.append(_indices(own, options.runs, block, generator))
@@ -64,7 +63,7 @@ def _indices(sources: Array, runs: int, block: int, generator: np.random.Generat
     for resampled, _ in np.ndindex(2, runs):
         starts = generator.integers(count, size=-(-count // block))
         rows = (starts[:, None] + np.arange(block)).ravel()[:count] % count
-        white, whitening = _whitened(scaled[rows] if resampled else scaled)
+        white, whitening = rewhitened(scaled[rows] if resampled else scaled)
         start = random_rotation(size, sources.dtype, generator)
         unmixing = solve(white, start, _SOLVER)[0].unmixing @ whitening
         overlaps = unmixing @ covariance
@@ -72,13 +71,6 @@ def _indices(sources: Array, runs: int, block: int, generator: np.random.Generat
         correlations = (np.abs(overlaps) / deviations[:, None]).T
         totals[resampled] += correlations[scipy.optimize.linear_sum_assignment(-correlations)]
     return totals / runs
-
-
-def _whitened(data: Array) -> tuple[Array, Array]:
-    centred = data - data.mean(axis=0)
-    variances, axes = np.linalg.eigh(centred.conj().T @ centred / len(data))
-    whitening = (axes / np.sqrt(np.maximum(variances, 1e-12 * variances[-1]))).T
-    return centred @ whitening.T, whitening
 
 
 def _gaussian_like(source: Array, generator: np.random.Generator) -> Array:

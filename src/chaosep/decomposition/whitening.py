@@ -6,6 +6,7 @@ import numpy as np
 import xarray as xr
 
 from chaosep.decomposition.options import FieldOptions
+from chaosep.decomposition.products import gram
 from chaosep.decomposition.samples import Samples
 from chaosep.errors import InputError
 from chaosep.labelled import Array, Data
@@ -93,11 +94,6 @@ def whitening(samples: Samples) -> Whitening:
     if deviations[0] < 1e-4 * deviations[-1]:
         result = _polished(result, centred)
     return result.rotated(axes.conj()) if result.is_square else result
-
-
-def gram(matrix: Array) -> Array:
-    """A real matrix is used as it is, so that BLAS computes only half of the product."""
-    return (matrix.conj() if np.iscomplexobj(matrix) else matrix).T @ matrix
 
 
 def _polished(rough: Whitening, centred: Array) -> Whitening:

@@ -34,7 +34,8 @@ class Scheme:
     tolerance: float = 1e-3  # a step is shortened where its error per unit time exceeds this
     encode: Callable[[Array], Array] = np.array  # the user's state to the inner state
     decode: Callable[[Array], Array] = np.asarray  # rows of inner states to the user's states
-    frequency: float = 0.0  # the inner state is a complex field seen from a frame turning so fast
+    # The inner state is the real and then the imaginary parts, in a frame that turns so fast.
+    frequency: float = 0.0
 
 
 class System(Options):

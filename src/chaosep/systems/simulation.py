@@ -15,7 +15,7 @@ from chaosep.systems.options import SimulateOptions
 from chaosep.systems.stepping import advance
 
 MOST_IN_MEMORY = 10**9
-_CHUNK_VALUES = 2**18
+_CHUNK_VALUES = 2**17
 
 
 @takes(SimulateOptions)
@@ -32,18 +32,20 @@ def simulate(system: System, options: SimulateOptions) -> xr.Dataset:
             f"{run.samples:,} samples of {system.size} values exceed the limit of "
             f"{MOST_IN_MEMORY:.0e} in memory; shorten the duration or use simulate_chunks"
         )
-    whole = np.empty((2 if isinstance(system, ComplexField) else 1, run.samples, system.size))
-    for first, values in run.chunks():
-        for target, chunk in zip(whole, values, strict=True):
-            target[first : first + len(chunk)] = chunk
-    return run.label(0, tuple(whole))
+    whole = run.space(run.samples)
+    for first, states in run.chunks():
+        run.store(states, whole[:, first : first + len(states)])
+    return run.label(0, whole)
 
 
 @takes(SimulateOptions)
 def simulate_chunks(system: System, options: SimulateOptions) -> Iterator[xr.Dataset]:
     """Yield the result of `simulate` in consecutive pieces of a few megabytes."""
     run = _Run(system, options)
-    return (run.label(first, values) for first, values in run.chunks())
+    return (
+        run.label(first, run.store(states, run.space(len(states))))
+        for first, states in run.chunks()
+    )
 
 
 class _Run:
@@ -53,8 +55,8 @@ class _Run:
         self.system, self.options = system, options
         self.interval, self.transient, self.samples = options.timing(system)
 
-    def chunks(self) -> Iterator[tuple[int, tuple[Array, ...]]]:
-        """The index of each chunk's first sample, and the values of its variables."""
+    def chunks(self) -> Iterator[tuple[int, Array]]:
+        """The index of each chunk's first sample, and its states."""
         scheme = self.system.scheme(self.options.refine)
         initial = self._initial()
         state = scheme.encode(initial).ravel()
@@ -75,12 +77,25 @@ class _Run:
             else:
                 time = (first - 1) * self.interval
                 states = self._advance(scheme, state, self.interval, count, time)
-            states = scheme.decode(states)
+            states = scheme.decode(self._at_rest(scheme, states, first))
             if first == 0 and self.transient == 0:  # with detail that an inner grid may lack
                 states[0] = (initial.real, initial.imag) if np.iscomplexobj(initial) else initial
-            yield first, self._variables(scheme, states, first)
+            yield first, states
 
-    def label(self, first: int, values: tuple[Array, ...]) -> xr.Dataset:
+    def space(self, samples: int) -> Array:
+        """Room for the variables of so many samples."""
+        return np.empty((1 + isinstance(self.system, ComplexField), samples, self.system.size))
+
+    def store(self, states: Array, values: Array) -> Array:
+        """Write the states into `values`, complex ones as amplitude and phase."""
+        if isinstance(self.system, ComplexField):
+            np.sqrt(np.einsum("tpx,tpx->tx", states, states, out=values[0]), out=values[0])
+            np.arctan2(states[:, 1], states[:, 0], out=values[1])
+        else:
+            values[0] = states
+        return values
+
+    def label(self, first: int, values: Array) -> xr.Dataset:
         system = self.system
         coords = {"time": described("time", self._times(first, len(values[0])), "time")}
         if isinstance(system, LowDimensional):
@@ -121,11 +136,11 @@ class _Run:
             )
         return states
 
-    def _variables(self, scheme: Scheme, states: Array, first: int) -> tuple[Array, ...]:
-        if not isinstance(self.system, ComplexField):
-            return (states,)
-        turned = scheme.frequency * (self.transient + self._times(first, len(states)))[:, None]
+    def _at_rest(self, scheme: Scheme, states: Array, first: int) -> Array:
+        """Inner states, turned back from the scheme's rotating frame."""
+        if not scheme.frequency:
+            return states
+        turned = scheme.frequency * (self.transient + self._times(first, len(states)))
         cos, sin = np.cos(turned), np.sin(turned)
-        real = cos * states[:, 0] - sin * states[:, 1]
-        imag = sin * states[:, 0] + cos * states[:, 1]
-        return np.sqrt(real * real + imag * imag), np.arctan2(imag, real)
+        rotations = np.stack([cos, -sin, sin, cos], axis=1).reshape(-1, 2, 2)
+        return (rotations @ states.reshape(len(states), 2, -1)).reshape(states.shape)
