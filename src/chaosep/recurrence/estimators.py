@@ -61,7 +61,12 @@ class Estimator:
         bins = int(np.clip(math.sqrt(count / 5), 4, 32))
         low, high = np.quantile(self.series, [0.002, 0.998])  # outliers must not stretch the bins
         places = np.clip((self.series - low) / (high - low or 1), 0, 1) * (bins - 1)
-        return lags, _information(places, bins, lags, count // _MOST_PAIRS + 1)
+        cells = np.minimum(places.astype(np.intp), bins - 2)
+        joint = np.zeros((len(lags), bins, bins))
+        _count_pairs(cells, places - cells, lags, count // _MOST_PAIRS + 1, joint)
+        joint /= joint.sum(axis=(1, 2), keepdims=True)
+        now, later, both = joint.sum(axis=2), joint.sum(axis=1), joint.reshape(len(lags), -1)
+        return lags, _entropies(now) + _entropies(later) - _entropies(both)
 
     @cached_property
     def delay(self) -> int:
@@ -91,7 +96,9 @@ class Estimator:
         # No two values are known to be closer than the step to which the data was rounded.
         resolution = np.diff(np.unique(self.series)).min(initial=1.0)
         queries = np.unique(np.linspace(0, states - 1, _MOST_QUERIES).astype(int))
-        return _false_share(self.series, dimensions, delay, max(theiler, 1), queries, resolution)
+        false = np.zeros(dimensions)
+        _count_false(self.series, delay, max(theiler, 1), queries, resolution, false)
+        return false / len(queries)
 
     def embedding(self, delay: int, theiler: int) -> int:
         """The first dimension whose false neighbours are as few as they get, within 2 points."""
@@ -127,46 +134,39 @@ def choose_embedding(series: Data) -> xr.Dataset:
     return xr.Dataset(variables, coords, provenance("choose_embedding", {}))
 
 
+def _entropies(shares: Array) -> Array:
+    return -np.sum(shares * np.log(shares + np.finfo(float).tiny), axis=1)
+
+
 @numba.njit(cache=True, nogil=True)
-def _information(places: Array, bins: int, lags: Array, stride: int) -> Array:
+def _count_pairs(cells: Array, parts: Array, lags: Array, stride: int, joint: Array) -> None:
     """Each value is shared between the two bins beside it, which keeps the curve smooth."""
-    cells = np.minimum(places.astype(np.intp), bins - 2)
-    parts = places - cells
-    information = np.zeros(len(lags))
     for k, lag in enumerate(lags):
-        joint = np.zeros((bins, bins))
-        for t in range(0, len(places) - lag, stride):
+        for t in range(0, len(cells) - lag, stride):
             a, b, p, q = cells[t], cells[t + lag], parts[t], parts[t + lag]
-            joint[a, b] += (1 - p) * (1 - q)
-            joint[a, b + 1] += (1 - p) * q
-            joint[a + 1, b] += p * (1 - q)
-            joint[a + 1, b + 1] += p * q
-        joint /= joint.sum()
-        now, later = joint.sum(axis=1), joint.sum(axis=0)
-        for a in range(bins):
-            for b in range(bins):
-                if joint[a, b] > 0:
-                    information[k] += joint[a, b] * math.log(joint[a, b] / (now[a] * later[b]))
-    return information
+            joint[k, a, b] += (1 - p) * (1 - q)
+            joint[k, a, b + 1] += (1 - p) * q
+            joint[k, a + 1, b] += p * (1 - q)
+            joint[k, a + 1, b + 1] += p * q
 
 
 @numba.njit(cache=True, nogil=True)
-def _false_share(
-    series: Array, dimensions: int, delay: int, theiler: int, queries: Array, resolution: float
-) -> Array:
+def _count_false(
+    series: Array, delay: int, theiler: int, queries: Array, resolution: float, false: Array
+) -> None:
+    dimensions = len(false)
     states = len(series) - dimensions * delay
-    false = np.zeros(dimensions)
     squares = np.empty(states)
     # Non-negative floats sort as their bits do, and a minimum of integers vectorises.
     bits = squares.view(np.int64)
     for i in queries:
-        squares[:] = 0
-        squares[max(i - theiler + 1, 0) : i + theiler] = np.inf
+        for j in range(states):
+            squares[j] = np.inf if abs(j - i) < theiler else 0.0
         for k in range(dimensions):
             shifted, value = series[k * delay :], series[i + k * delay]
             least = np.iinfo(np.int64).max
             for j in range(states):
-                squares[j] += (shifted[j] - value) ** 2
+                squares[j] += (shifted[j] - value) * (shifted[j] - value)
             for j in range(states):
                 least = min(least, bits[j])
             nearest = states
@@ -175,4 +175,3 @@ def _false_share(
             gap = (series[nearest + (k + 1) * delay] - series[i + (k + 1) * delay]) ** 2
             distance = max(squares[nearest], resolution**2 / 4)
             false[k] += gap > _STRETCH**2 * distance or gap + squares[nearest] > _LONELY**2
-    return false / len(queries)
