@@ -22,10 +22,7 @@ report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/simulation.smk"
-include: "workflow/rules/decomposition.smk"
-include: "workflow/rules/extraction.smk"
-include: "workflow/rules/recurrence.smk"
+include: "workflow/rules/stages.smk"
 include: "workflow/rules/experiments.smk"
 include: "workflow/rules/papers.smk"
 
@@ -34,6 +31,10 @@ rule all:
     default_target: True
     input:
         lambda wildcards: [*study.targets(), study.verdict()],
+
+
+onsuccess:
+    print(study.highlights(), file=sys.stderr)
 
 
 onerror:

@@ -23,6 +23,12 @@ def waiting_times(size):
     return Trial(lambda: (cs.stats.event_intervals(data), cs.stats.laminar_lengths(data)))
 
 
+@case("`defects`, 1,024 points", "samples", 100, 2000)
+def defects(size):
+    field = cs.simulate(cs.LocalCGL(), duration=size, seed=inputs.SEED)
+    return Trial(lambda: cs.stats.defects(field))
+
+
 @case("`correlation`, 128 signals", "samples", 1000, 20_000)
 def correlation(size):
     data = bursts(size)

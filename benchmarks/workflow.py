@@ -49,6 +49,12 @@ def planning(size):
     return Trial(study(route_to_chaos(size), "--dry-run"))
 
 
+@case("A simulation sweep, 1,000 time units each", "points", 2, 20)
+def simulation(size):
+    experiment = {"kind": "simulation", "system": {"kind": "local_cgl"}, "duration": 1000}
+    return Trial(study(experiment | {"sweep": seeds(size)}))
+
+
 @case("A decomposition sweep, 128 × 5,000 each", "points", 1, 4)
 def decomposition(size):
     experiment = {"kind": "decomposition", "system": {"kind": "local_cgl"}, "duration": 5000}

@@ -56,6 +56,13 @@ experiments:
     sweep:
       baseline: [null, amuse]
 
+  turbulence:
+    kind: simulation
+    system: {kind: local_cgl}
+    duration: 500
+    sweep:
+      system.c2: [-1.1, -1.5]
+
   route_to_chaos:
     kind: recurrence
     system: {kind: logistic}

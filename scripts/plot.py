@@ -14,7 +14,7 @@ with logged(snakemake):
     chosen = json.loads(summary.parameters)["experiment"]["plot"]
     if snakemake.wildcards.figure != "overview":
         figure = getattr(sweeps, snakemake.wildcards.figure)(summary, chosen)
-    elif summary.kind == "recurrence" or not summary.data_vars.keys() & {"p_value", "components"}:
+    elif not summary.data_vars.keys() & {"p_value", "components"}:
         figure = sweeps.values(summary, chosen)
     elif summary.kind == "decomposition":
         figure = overviews.decomposition(open_point(folder, "ica"))

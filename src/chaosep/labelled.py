@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
 
 Data = ArrayLike | xr.DataArray | xr.Dataset
-Array = NDArray[Any]
 
 MAIN_VARIABLES = ("sources", "mixtures", "state", "amplitude")
 
@@ -66,9 +66,17 @@ def require_finite(data: xr.DataArray, exempt: Array | bool = False) -> None:
 
 def coords_along(data: xr.DataArray, dims: Sequence[Hashable]) -> dict[Hashable, xr.Variable]:
     """The coordinates of `data` that depend on no dimension outside `dims`."""
-    return {
-        name: coord for name, coord in data.coords.variables.items() if set(coord.dims) <= set(dims)
-    }
+    coords = data.coords.variables.items()
+    return {name: _unbounded(each) for name, each in coords if set(each.dims) <= set(dims)}
+
+
+def _unbounded(coord: xr.Variable) -> xr.Variable:
+    """Without its reference to a variable of cell bounds, which results do not carry."""
+    if "bounds" in coord.attrs or "bounds" in coord.encoding:
+        coord = coord.copy(deep=False)
+        coord.attrs.pop("bounds", None)
+        coord.encoding.pop("bounds", None)
+    return coord
 
 
 def is_dated(time: xr.DataArray) -> bool:

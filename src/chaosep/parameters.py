@@ -40,6 +40,12 @@ Natural = Annotated[int, Field(ge=0), _NUMBER]
 Seed = Annotated[int, Field(ge=0, lt=2**63), _NUMBER]
 
 
+def rising(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] > ends[1]:
+        raise ValueError(f"give the lower end first, not {ends}")
+    return ends
+
+
 def suggestion(word: object, valid: Iterable[str]) -> str:
     """The end of an error message: the valid word that is nearest to `word`."""
     nearest = difflib.get_close_matches(str(word).lower(), list(valid), n=1, cutoff=0)

@@ -14,6 +14,7 @@ from matplotlib.image import imread
 from running import ROOT, call, rules_in
 
 import chaosep as cs
+from chaosep.study.layout import STAGES
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +52,7 @@ def results(folder, output):
 
 
 def test_every_rule_runs_with_a_log_and_a_benchmark(output, results):
-    rules = {
+    rules = set(STAGES) | {
         name
         for file in ROOT.glob("workflow/rules/*.smk")
         for name in re.findall(r"^rule (\w+):", file.read_text(), re.M)
@@ -95,6 +96,9 @@ def test_the_values_are_the_papers(results):
     assert pd.read_csv(results / "checked" / "claims.csv").verdict.tolist() == ["pass"]
     compared = cs.load(results / "side_by_side" / "summary.nc")
     assert compared.sir[0] > 40 > compared.sir[1]
+    turbulence = cs.load(results / "turbulence" / "summary.nc")
+    assert (turbulence.defect_rate > 0).values.tolist() == [False, True]
+    assert (turbulence.field_min < 0.1).values.tolist() == [False, True]
     route = cs.load(results / "route_to_chaos" / "summary.nc")
     assert route.RR.sel(r=3.5) == pytest.approx(1 / 4, abs=0.01)  # period 4
     assert route.RR.sel(r=3.83) == pytest.approx(1 / 3, abs=0.01)  # period 3
@@ -103,7 +107,7 @@ def test_the_values_are_the_papers(results):
 
 def test_every_dataset_describes_itself(results):
     files = list(results.glob("*/*.nc"))
-    assert len(files) == 20
+    assert len(files) == 21
     for file in files:
         with xr.open_dataset(file) as dataset:
             assert (dataset.format_version, dataset.chaosep_version, dataset.attrs["seed"]) == (

@@ -3,7 +3,7 @@
 import os
 
 from chaosep.study.fingerprints import script_files, workflow_root
-from chaosep.study.layout import EXPERIMENT_FIGURES, EXPERIMENT_FILES, RESULTS
+from chaosep.study.layout import EXPERIMENT_FIGURES, EXPERIMENT_FILES, RESULTS, STAGES
 from chaosep.study.outline import memory, minutes
 from chaosep.study.store import read_header
 
@@ -22,13 +22,10 @@ wildcard_constraints:
 
 
 class Stage:
-    """The files and needs of a stage's jobs."""
+    """What the jobs of a stage read and need."""
 
     def __init__(self, name):
         self.name = name
-        self.output = study.store / name / "{job}.nc"
-        self.log = OUT / "logs" / name / "{job}.log"
-        self.benchmark = OUT / "benchmarks" / name / "{job}.tsv"
 
     def header(self, wildcards):
         return read_header(study.store / self.name / wildcards.job)

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition import background
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, coords_along, require_finite, time_first
+from chaosep.labelled import Data, coords_along, require_finite, time_first
 
 
 def transform(result: xr.Dataset, data: Data) -> xr.DataArray:

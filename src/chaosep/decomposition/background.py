@@ -3,9 +3,10 @@
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition.products import powers
 from chaosep.errors import InputError
-from chaosep.labelled import Array, is_dated, positions
+from chaosep.labelled import is_dated, positions
 
 _YEARLY_HARMONICS, _MOST_HARMONICS = 6, 12
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from chaosep.arrays import Array
 from chaosep.decomposition.infomax import Objective, Point
-from chaosep.labelled import Array
 
 _FLATTEST = 0.95  # a real source has |ρ| = 1, where r² is undefined
 

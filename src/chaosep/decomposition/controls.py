@@ -4,12 +4,13 @@ import numpy as np
 import scipy
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition.ica import ica
 from chaosep.decomposition.options import ControlOptions
 from chaosep.decomposition.ordering import Gaps, extent, locate
 from chaosep.decomposition.whitening import Whitening
 from chaosep.errors import InputError
-from chaosep.labelled import Array, described
+from chaosep.labelled import described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.stats.randomised import random_phases

@@ -3,9 +3,10 @@
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition import background
 from chaosep.decomposition.samples import Samples
-from chaosep.labelled import Array, described, is_dated
+from chaosep.labelled import described, is_dated
 
 _RESTATES = 0.5  # of a source's variance
 

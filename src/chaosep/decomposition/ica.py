@@ -3,6 +3,7 @@
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition.description import describe
 from chaosep.decomposition.options import IcaOptions
 from chaosep.decomposition.ordering import order_and_signs
@@ -10,7 +11,7 @@ from chaosep.decomposition.principal import leading
 from chaosep.decomposition.samples import Samples
 from chaosep.decomposition.solving import random_rotation, solve
 from chaosep.decomposition.whitening import Whitening, whitening
-from chaosep.labelled import Array, Data, described
+from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 

@@ -11,7 +11,7 @@ from functools import cached_property
 import numba
 import numpy as np
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 
 _BLOCK_VALUES = 2**17  # sources and their tanh stay in the second-level cache
 _FACTORS = 64  # a product of this many numbers below 2 fits single precision

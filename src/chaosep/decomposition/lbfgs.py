@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from chaosep.arrays import Array
 from chaosep.decomposition.infomax import Objective, Point
-from chaosep.labelled import Array
 
 _MEMORY = 20
 _SMALLEST_CURVATURE = 0.04

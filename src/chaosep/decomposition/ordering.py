@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chaosep.arrays import Array
 from chaosep.decomposition.whitening import peak_signs
-from chaosep.labelled import Array
 
 HUMP_EXTENT = 0.25  # in each dimension; a sinusoid has 2/3, and random values 1/3
 GAP_SHARE = 0.9

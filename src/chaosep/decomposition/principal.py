@@ -4,11 +4,12 @@ import numpy as np
 import scipy
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition.options import PcaOptions
 from chaosep.decomposition.products import gram
 from chaosep.decomposition.samples import Samples
 from chaosep.decomposition.whitening import LARGEST_GRAM, Whitening, peak_signs, whitening
-from chaosep.labelled import Array, Data, described
+from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 

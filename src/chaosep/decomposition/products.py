@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 
 
 def gram(matrix: Array) -> Array:

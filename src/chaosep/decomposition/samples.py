@@ -8,11 +8,12 @@ import numpy as np
 import scipy
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition import background
 from chaosep.decomposition.options import FieldOptions
 from chaosep.decomposition.products import powers
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, coords_along, described, require_finite, time_first
+from chaosep.labelled import Data, coords_along, described, require_finite, time_first
 
 _AS_IT_IS = FieldOptions(area_weights=False)
 

@@ -6,9 +6,10 @@ import numpy as np
 import scipy
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition.ordering import FEWEST_CELLS, Gaps, extent, locate
 from chaosep.errors import InputError
-from chaosep.labelled import Array, coords_along, described, positions
+from chaosep.labelled import coords_along, described, positions
 from chaosep.provenance import provenance
 
 _BAND = 3  # cosine modes on each side of the strongest, which hold a sinusoid of any phase

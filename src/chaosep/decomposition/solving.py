@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from chaosep.arrays import Array
 from chaosep.decomposition import lbfgs, natural_gradient
 from chaosep.decomposition.complex_infomax import ComplexObjective
 from chaosep.decomposition.infomax import Objective, Point
 from chaosep.decomposition.options import SolverOptions
 from chaosep.decomposition.products import gram
 from chaosep.errors import ConvergenceError
-from chaosep.labelled import Array
 
 _MOST_STEPS = {"lbfgs": 5_000, "natural_gradient": 100_000}
 _SAMPLES_PER_ENTRY, _FEWEST_SAMPLES = 6, 5000  # of the matrix, for a head start

@@ -4,13 +4,14 @@ import numpy as np
 import scipy
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition.options import SolverOptions, StabilityOptions
 from chaosep.decomposition.solving import random_rotation, rewhitened, solve
 from chaosep.errors import InputError
-from chaosep.labelled import Array, described
+from chaosep.labelled import described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
-from chaosep.stats.correlations import autocorrelation_of
+from chaosep.stats.correlations import autocorrelation_of, correlation_time
 from chaosep.stats.randomised import random_phases
 
 _SOLVER = SolverOptions(tol=1e-3, steps=300)
@@ -82,6 +83,4 @@ def _gaussian_like(source: Array, generator: np.random.Generator) -> Array:
 def _block_length(sources: Array) -> int:
     """Three correlation times of the typical source, within a tenth of the record."""
     typical = np.median(autocorrelation_of(sources.real), axis=1)
-    return int(
-        np.clip(3 * np.argmin(typical >= 1 / np.e), 1, max(len(sources) // _FEWEST_BLOCKS, 1))
-    )
+    return min(3 * correlation_time(typical), max(len(sources) // _FEWEST_BLOCKS, 1))

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition.options import FieldOptions
 from chaosep.decomposition.products import gram
 from chaosep.decomposition.samples import Samples
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data
+from chaosep.labelled import Data
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chaosep.arrays import Array
 from chaosep.extraction.nearest import nearest
-from chaosep.labelled import Array
-from chaosep.stats.correlations import autocorrelation_of
+from chaosep.stats.correlations import autocorrelation_of, correlation_time
 
 HORIZONS = (1, 2, 4)  # in delays
 _DELAYS_PER_CORRELATION_TIME = (6, 2.5)
@@ -43,7 +43,7 @@ class Embedding:
 
 def embeddings_for(series: Array, dimensions: tuple[int, ...]) -> list[Embedding]:
     """Those worth trying. Delays follow the correlation time, and are short for spiky signals."""
-    falls = np.argmin(autocorrelation_of(series) >= 1 / math.e)
+    falls = correlation_time(autocorrelation_of(series))
     delays = [round(falls / parts) for parts in _DELAYS_PER_CORRELATION_TIME]
     tried = (Embedding.within(len(series), size, delay) for delay in delays for size in dimensions)
     return list(dict.fromkeys(tried))

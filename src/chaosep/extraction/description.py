@@ -4,8 +4,9 @@ import numpy as np
 import scipy
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.extraction.neighbours import Candidate
-from chaosep.labelled import Array, described
+from chaosep.labelled import described
 from chaosep.stats.correlations import autocorrelation_of
 
 LEVEL = 0.05

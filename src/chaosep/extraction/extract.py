@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition.samples import Samples
 from chaosep.decomposition.whitening import peak_signs, whitening
 from chaosep.errors import InputError
@@ -13,7 +14,7 @@ from chaosep.extraction.neighbours import Candidate, assess, find_sources
 from chaosep.extraction.options import FEWEST_SAMPLES, MOST_CHANNELS, ExtractOptions
 from chaosep.extraction.search import search, search_frame
 from chaosep.extraction.significance import matching_rank, p_value
-from chaosep.labelled import Array, Data, described, require_finite, time_first
+from chaosep.labelled import Data, described, require_finite, time_first
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 

@@ -4,7 +4,7 @@ import numba
 import numpy as np
 import scipy
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 
 NEIGHBOURS = 4
 

@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 
 _BLOCK = 256
 

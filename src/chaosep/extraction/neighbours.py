@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
+from chaosep.arrays import Array
 from chaosep.extraction.analogues import (
     HORIZONS,
     Analogues,
@@ -19,7 +20,6 @@ from chaosep.extraction.analogues import (
     repeat_time,
 )
 from chaosep.extraction.starts import starting_directions
-from chaosep.labelled import Array
 
 _SIFT, _CLIMB, _POLISH = Effort(400, 2000, (2, 4, 8)), Effort(1000, 5000), Effort(4000, 20_000)
 _CLIMBED_STARTS = 4

@@ -3,7 +3,8 @@
 import numpy as np
 import xarray as xr
 
-from chaosep.labelled import Array, described
+from chaosep.arrays import Array
+from chaosep.labelled import described
 from chaosep.provenance import provenance
 
 TOLERANCE_DEGREES = 3  # an angle so near the right one is a success

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from chaosep.arrays import Array
 from chaosep.extraction.information import mutual_information
 from chaosep.extraction.options import Score, ScoreOptions
-from chaosep.labelled import Array
 from chaosep.recurrence.conventions import CONVENTIONS
 from chaosep.recurrence.measures import banded_determinism, summary
 from chaosep.recurrence.plot import Pairs, Plot, embed

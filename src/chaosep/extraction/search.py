@@ -6,13 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition.samples import Samples
 from chaosep.decomposition.whitening import whitening
 from chaosep.errors import InputError
 from chaosep.extraction.options import ExtractOptions, Score, ScoreOptions
 from chaosep.extraction.scores import SCORES, scores
 from chaosep.extraction.starts import starting_directions
-from chaosep.labelled import Array, Data, described, time_first
+from chaosep.labelled import Data, described, time_first
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.recurrence.plot import SECONDS_PER_PAIR

@@ -6,8 +6,8 @@ search is repeated on the first half of the record, and its output is tested on 
 
 import numpy as np
 
+from chaosep.arrays import Array
 from chaosep.extraction.analogues import Analogues, Effort, Embedding, repeat_time
-from chaosep.labelled import Array
 from chaosep.stats.options import SurrogateOptions
 from chaosep.stats.randomised import draw, matching_ends
 

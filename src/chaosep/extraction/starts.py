@@ -3,9 +3,9 @@
 import numpy as np
 import scipy
 
+from chaosep.arrays import Array
 from chaosep.decomposition.ica import ica
 from chaosep.extraction.analogues import regression
-from chaosep.labelled import Array
 
 _MOST_SAMPLES, _ICA_STEPS = 20_000, 150
 _ORDERS = (0, 1, 5, 14)

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import scipy
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.io.names import TIME_NAME, chosen
 from chaosep.io.options import ReadOptions
-from chaosep.labelled import Array
 
 MOST_VALUES = 10**9
 _NUMERIC = ("double", "single", "logical", "int", "uint")

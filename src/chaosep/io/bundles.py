@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.io.atomic import PathLike
 from chaosep.io.netcdf import open_lazily, opened, save
-from chaosep.labelled import Array, described
+from chaosep.labelled import described
 from chaosep.provenance import provenance
 
 STACKED = "result"

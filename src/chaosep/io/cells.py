@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Array
 
 MOST_BYTES = 300_000_000
 COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]?\s*($|[,;\t]))|%|//|!)\s*")  # but #N/A is a cell

@@ -5,12 +5,12 @@ from collections import Counter
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.io.columns import Column, Table
 from chaosep.io.evenness import in_even_time
 from chaosep.io.options import ReadOptions
 from chaosep.io.times import split_time
-from chaosep.labelled import Array
 
 
 def channels_of(

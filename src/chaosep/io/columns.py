@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.io import layout
 from chaosep.io.cells import MISSING, Cells, number
 from chaosep.io.options import ReadOptions
-from chaosep.labelled import Array
 
 
 @dataclass(eq=False)

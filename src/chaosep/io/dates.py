@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.io.columns import Column, Table
 from chaosep.io.evenness import uneven_steps
-from chaosep.labelled import Array
 
 _DATE = re.compile(r".*\d.*[-/. ].*|.*[-/. ].*\d.*")
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d)?([.,]\d+)?( ?[AP]M)?", re.I)

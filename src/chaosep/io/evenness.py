@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Array, is_dated, positions
+from chaosep.labelled import is_dated, positions
 
 _JITTER = 0.1  # of a step; calendar months vary by as much
 _UNNOTICED = 0.01

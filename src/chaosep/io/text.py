@@ -12,10 +12,10 @@ import charset_normalizer
 import numpy as np
 import pandas as pd
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.io.cells import COMMENT, Cells, number, refuse_if_long, sampled
 from chaosep.io.options import ReadOptions
-from chaosep.labelled import Array
 
 _SPACE = r"\s+"
 _DELIMITERS = (";", "\t", "|", ",", _SPACE)

@@ -5,11 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
+from chaosep.arrays import Array
 from chaosep.io.columns import Column, Table
 from chaosep.io.dates import looks_dated, times_of
 from chaosep.io.names import TIME_NAME
 from chaosep.io.options import ReadOptions
-from chaosep.labelled import Array
 
 _COUNTER_NAME = re.compile(r"(index|idx|i|n|k|no|nr|row|id|sample|step|frame|unnamed)s?\b.*", re.I)
 _DATE_PARTS = ("year", "month", "day", "hour", "minute", "second")

@@ -8,8 +8,9 @@ import xarray as xr
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, positions, time_first
+from chaosep.labelled import Data, positions, time_first
 from chaosep.plots.overviews import time_label
 from chaosep.plots.style import COLUMN, PAGE, REFERENCE, panels, plain, styled
 from chaosep.recurrence.matrix import recurrence_density

@@ -8,12 +8,13 @@ import numpy as np
 import scipy
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, described
+from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
-from chaosep.recurrence.analysis import PARAMETERS
-from chaosep.recurrence.measures import BANDED, MEASURES, banded_determinism, measures
+from chaosep.recurrence.labelling import PARAMETERS
+from chaosep.recurrence.measures import measure_names, measures
 from chaosep.recurrence.options import IntervalOptions
 from chaosep.recurrence.plot import SECONDS_PER_PAIR
 from chaosep.recurrence.problem import Problem
@@ -21,8 +22,8 @@ from chaosep.recurrence.tally import Counting, Tally, range_tallies
 from chaosep.work import working
 
 # Maxima and what derives from them cannot be bootstrapped, nor can a trend.
-_AVERAGES = ("RR", "DET", "L", "ENTR", "LAM", "TT", "Ventr", "W", "Wentr", *BANDED)
-_SHARES = ("RR", "DET", "LAM", *BANDED)
+_AVERAGES = ("RR", "DET", "L", "ENTR", "LAM", "TT", "Ventr", "W", "Wentr", "banded_DET")
+_SHARES = ("RR", "DET", "LAM", "banded_DET")
 # A stretch of time acts through its rows and again through its columns, which stay fixed here.
 _BOTH_SIDES = 2
 
@@ -46,15 +47,16 @@ def rqa_intervals(x: Data, options: IntervalOptions) -> xr.Dataset:
         np.array([vars(block)[name] for block in blocks], float) for name in ("diagonal", "runs")
     ]
 
-    every = list(MEASURES | (BANDED if options.band else {}))
+    every = list(measure_names(options.band))
     names = [name for name in every if name in _AVERAGES]
 
     def values(weights: Array) -> list[float]:
         diagonal, runs = (np.tensordot(weights, each, 1).astype(np.int64) for each in stacks)
         tally = Tally(diagonal, runs, blocks[0].points)
         shape, main = plot.pairs.shape, plot.has_main_diagonal(0)
-        lines, found = measures(tally, counting, shape, main, options.listed("min_line")[0])
-        found += [banded_determinism(lines, options.band)] if options.band else []
+        _, found = measures(
+            tally, counting, shape, main, options.listed("min_line")[0], options.band
+        )
         return [found[every.index(name)] for name in names]
 
     count = options.blocks

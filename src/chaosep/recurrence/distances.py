@@ -16,7 +16,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 
 EUCLIDEAN, MAX, MANHATTAN = range(3)
 NORMS = {"euclidean": EUCLIDEAN, "max": MAX, "manhattan": MANHATTAN}

@@ -8,10 +8,11 @@ import numba
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, described, require_finite, time_first
+from chaosep.labelled import Data, described, require_finite, time_first
 from chaosep.provenance import provenance
-from chaosep.stats.correlations import autocorrelation_of
+from chaosep.stats.correlations import autocorrelation_of, correlation_time
 
 FEWEST_SAMPLES = 50
 _MOST_DIMENSIONS = 10
@@ -44,8 +45,7 @@ class Estimator:
 
     @cached_property
     def correlation_time(self) -> int:
-        """The first lag at which the autocorrelation is below 1/e."""
-        return max(int(np.argmin(self.autocorrelation >= 1 / math.e)), 1)
+        return correlation_time(self.autocorrelation)
 
     @property
     def theiler(self) -> int:

@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 
 _BYTE_ROWS = 255  # recurrences are counted in bytes, which must be emptied so often
 _COMPRESS = "llvm.x86.avx512.mask.compress.v64i8"

@@ -5,7 +5,7 @@ import math
 import numba
 import numpy as np
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 from chaosep.recurrence.tally import Counting, Tally
 
 MEASURES = {
@@ -25,8 +25,13 @@ MEASURES = {
     "RTE": "recurrence time entropy",
     "TREND": "change of the recurrence rate per 1000 diagonals",
 }
-BANDED = {"banded_DET": "share of recurrences on diagonal lines within the band"}
+_BANDED = {"banded_DET": "share of recurrences on diagonal lines within the band"}
 _CORNER = 10  # the outermost diagonals are too short to give TREND a rate
+
+
+def measure_names(band: tuple[int, int] | None) -> dict[str, str]:
+    """The names of the values of `measures`, with their meanings."""
+    return MEASURES | (_BANDED if band else {})
 
 
 def diagonal_lines(tally: Tally, counting: Counting) -> Array:
@@ -41,9 +46,14 @@ def diagonal_lines(tally: Tally, counting: Counting) -> Array:
 
 
 def measures(
-    tally: Tally, counting: Counting, shape: tuple[int, int], main: bool, min_line: int
+    tally: Tally,
+    counting: Counting,
+    shape: tuple[int, int],
+    main: bool,
+    min_line: int,
+    band: tuple[int, int] | None,
 ) -> tuple[Array, list[float]]:
-    """The histogram of the diagonal lines that count, and the values of `MEASURES` in order.
+    """The histogram of the diagonal lines that count, and the values of the measures.
 
     `main` says whether the plot has a main diagonal that the tally left out.
     """
@@ -70,6 +80,7 @@ def measures(
         white_entropy,
         summary(tally.white, 1)[4] / math.log(white_longest) if white_longest > 1 else math.nan,
         _trend(tally.points, shape, max(theiler, 1)),
+        *([banded_determinism(diagonal, band)] if band else []),
     ]
 
 

@@ -10,7 +10,7 @@ from pydantic import (
 )
 from pydantic_core import core_schema
 
-from chaosep.parameters import Count, Natural, NonNegative, Options, Seed, Share
+from chaosep.parameters import Count, Natural, NonNegative, Options, Seed, Share, rising
 from chaosep.recurrence.conventions import ConventionName
 from chaosep.stats.options import SurrogateOptions
 
@@ -19,13 +19,7 @@ Norm = Literal["euclidean", "max", "manhattan"]
 Embedding = Annotated[Count, Field(le=1000)]
 
 
-def _rising(band: tuple[int, int]) -> tuple[int, int]:
-    if band[0] > band[1]:
-        raise ValueError(f"give the shorter length first, not {band}")
-    return band
-
-
-Band = Annotated[tuple[Count, Count], AfterValidator(_rising)]
+Band = Annotated[tuple[Count, Count], AfterValidator(rising)]
 
 
 class _OneOrSeveral:
@@ -148,6 +142,10 @@ class RqaOptions(LineOptions):
         default=None, description="Samples between windows; half a window if not given."
     )
     histograms: bool = Field(default=False, description="Add the histograms of line lengths.")
+
+    @property
+    def stride(self) -> int:
+        return self.step or max((self.window or 0) // 2, 1)
 
     @model_validator(mode="after")
     def _step_needs_window(self) -> Self:

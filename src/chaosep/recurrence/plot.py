@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 from chaosep.recurrence import distances, lines
 
 SECONDS_PER_PAIR = 2e-10  # roughly, to decide on threads and progress bars

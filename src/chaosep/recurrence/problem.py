@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, require_finite, time_first
+from chaosep.labelled import Data, require_finite, time_first
 from chaosep.recurrence.conventions import CONVENTIONS, cells_outside
 from chaosep.recurrence.estimators import Estimator
 from chaosep.recurrence.options import PlotOptions

@@ -8,9 +8,11 @@ import xarray as xr
 from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
-from chaosep.recurrence.analysis import PARAMETERS, rqa
-from chaosep.recurrence.measures import BANDED, MEASURES
+from chaosep.recurrence.analysis import rqa
+from chaosep.recurrence.labelling import PARAMETERS
+from chaosep.recurrence.measures import measure_names
 from chaosep.recurrence.options import LineOptions, SignificanceOptions
+from chaosep.recurrence.plot import SECONDS_PER_PAIR
 from chaosep.recurrence.problem import Problem
 from chaosep.stats.randomised import draw, trimmed
 from chaosep.work import working
@@ -34,10 +36,10 @@ def rqa_significance(x: Data, options: SignificanceOptions) -> xr.Dataset:
         second = problem.second.values[0]
         shared |= {"cross": second} if problem.is_cross else {"joint": second[series["time"]]}
 
-    names = list(MEASURES | (BANDED if options.band else {}))
+    names = list(measure_names(options.band))
     observed = rqa(series, **shared)
     drawn, parts = draw(series.values, options), []
-    seconds = options.count * len(series) * (2e-6 + 2e-10 * len(series))
+    seconds = options.count * len(series) * (2e-6 + SECONDS_PER_PAIR * len(series))
     with working("Testing surrogates", options.count, seconds) as work:
         while some := list(itertools.islice(drawn, _AT_ONCE)):
             batch = xr.DataArray(some, dims=["surrogate", "time", "variable"])

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 from chaosep.recurrence import distances
 from chaosep.recurrence.plot import Pairs, clear_window
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 from chaosep.recurrence import lines
 from chaosep.recurrence.conventions import Convention
 from chaosep.recurrence.plot import Plot, clear_window

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Array
 from chaosep.recurrence import distances
 from chaosep.recurrence.conventions import Convention, cells_outside
 from chaosep.recurrence.plot import Pairs

@@ -7,3 +7,4 @@ from .fits import fit_power_law as fit_power_law
 from .fits import fit_slope as fit_slope
 from .randomised import surrogates as surrogates
 from .spectra import spectrum as spectrum
+from .topology import defects as defects

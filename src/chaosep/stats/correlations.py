@@ -3,8 +3,9 @@
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, coords_along, described, spacing
+from chaosep.labelled import Data, coords_along, described, spacing
 from chaosep.parameters import takes
 from chaosep.stats.inputs import real_signals
 from chaosep.stats.options import CorrelationOptions
@@ -48,8 +49,13 @@ def autocorrelation(series: Data) -> xr.DataArray:
     )
 
 
+def correlation_time(correlations: Array) -> int:
+    """The first lag at which an autocorrelation is below 1/e, and at least 1."""
+    return max(int(np.argmin(correlations >= 1 / np.e)), 1)
+
+
 def autocorrelation_of(values: Array) -> Array:
-    """The same along the first axis of a plain array; NaN for a constant series."""
+    """The autocorrelation along the first axis of a plain array; NaN for a constant series."""
     size = min(odd << (2 * len(values) // odd).bit_length() for odd in (1, 3, 5, 9, 15, 25))
     modes = np.fft.rfft(values - values.mean(axis=0), size, axis=0)
     power = modes.real**2 + modes.imag**2

@@ -3,8 +3,9 @@
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, described, main_variable
+from chaosep.labelled import Data, described, main_variable
 from chaosep.parameters import takes
 from chaosep.stats.options import DensityOptions
 

@@ -3,7 +3,8 @@
 import numpy as np
 import xarray as xr
 
-from chaosep.labelled import Array, Data, spacing
+from chaosep.arrays import Array
+from chaosep.labelled import Data, spacing
 from chaosep.parameters import takes
 from chaosep.stats.inputs import real_signals
 from chaosep.stats.options import EventOptions, LaminarOptions

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from chaosep.parameters import Count, Natural, Options, Positive, Real, Seed
+from chaosep.parameters import Count, Natural, Options, Positive, Real, Seed, rising
 
 
 class EventOptions(Options):
@@ -46,13 +46,7 @@ class RangeOptions(Options):
     high: Positive | None = Field(default=None, description="Upper end of the fitted range.")
 
 
-def _rising(ends: tuple[float, float]) -> tuple[float, float]:
-    if ends[0] >= ends[1]:
-        raise ValueError(f"give the lower end first, not {ends}")
-    return ends
-
-
-FitRange = Annotated[tuple[Positive, Positive], AfterValidator(_rising)]
+FitRange = Annotated[tuple[Positive, Positive], AfterValidator(rising)]
 
 
 class StatisticsOptions(Options):

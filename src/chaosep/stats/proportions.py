@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 
 
 def wilson_interval(hits: Array, trials: int) -> tuple[Array, Array]:

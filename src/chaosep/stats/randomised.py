@@ -6,8 +6,9 @@ import numpy as np
 import scipy
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Array, Data, require_finite, time_first
+from chaosep.labelled import Data, require_finite, time_first
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.stats.options import SurrogateOptions

@@ -7,25 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from chaosep.study.fingerprints import digest, file_digest
-from chaosep.study.stages import File, Source, Task
+from chaosep.study.layout import STAGES
 from chaosep.study.store import finished, write_description
+from chaosep.study.tasks import File, Source, Task
 
-STAGES = (  # each after those that it reads
-    "simulate",
-    "observe",
-    "whiten",
-    "pca",
-    "ica",
-    "stability",
-    "controls",
-    "measure",
-    "mix",
-    "extract",
-    "baseline",
-    "score_angles",
-    "evaluate",
-    "rqa",
-)
 _LARGEST_SHARED = 4e6  # bytes; a larger result has a file of its own
 _LARGEST_BUNDLE = 1e8
 _MOST_THREADS = 16

@@ -3,10 +3,28 @@
 DEFAULT_RESULTS = "results"
 FIGURE_FORMATS = ("pdf", "png")
 EXPERIMENT_FIGURES = ("overview", "curves", "maps")
+STAGES = (  # each after those that it reads
+    "simulate",
+    "observe",
+    "survey",
+    "whiten",
+    "pca",
+    "ica",
+    "stability",
+    "controls",
+    "measure",
+    "mix",
+    "extract",
+    "baseline",
+    "score_angles",
+    "evaluate",
+    "rqa",
+)
 RESULTS = (
     "field",
     "observed",
     "series",
+    "survey",
     "whiten",
     "pca",
     "ica",

@@ -85,6 +85,15 @@ class Outline:
         """Exists once these plans have been carried out without a failed point."""
         return self.store / "studies" / f"{digest(self._contents)}.passed"
 
+    def highlights(self) -> str:
+        """Where to look after a run."""
+        lines = [
+            f"  {self.results / name}: summary.nc, summary.csv, figures"
+            for name in self.experiments
+        ]
+        report = [f"  {self.results / 'report.html'}"] if self._contents["papers"] else []
+        return "\n".join(["The results are in", *lines, *report])
+
     def failures(self) -> str:
         """A message about the failed points of the finished summaries; empty if there are none."""
         lines = []

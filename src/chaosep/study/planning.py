@@ -9,9 +9,10 @@ from chaosep.study.fingerprints import code_digest, digest
 from chaosep.study.layout import EXPERIMENT_FILES, FIGURE_FORMATS, SCENARIOS, SOURCES
 from chaosep.study.reading import Sweep, at_point, expand
 from chaosep.study.schema import Extraction, Papers
-from chaosep.study.stages import File, Task, tasks_of
+from chaosep.study.stages import tasks_of
 from chaosep.study.store import write_description
 from chaosep.study.sweeps import settings
+from chaosep.study.tasks import File, Task
 
 Points = list[dict[str, Task]]
 
@@ -22,7 +23,7 @@ def plan(config: dict[str, Any], study_files: list[Path]) -> dict[str, Any]:
     results = Path(study.results).expanduser()
     folders = [Path.cwd(), *(file.parent for file in study_files)]
     points = {sweep.name: _tasks(sweep, folders) for sweep in sweeps}
-    coordinates = {sweep.name: sweep.coordinates for sweep in sweeps}
+    coordinates = {sweep.name: sweep.coordinates for sweep in sweeps}  # may refuse; so do it first
     if study.papers:
         _check_papers(study.papers, {sweep.name: sweep for sweep in sweeps})
 

@@ -121,11 +121,9 @@ class Experiment(SimulateOptions):
         if given := sorted(self.idle_keys() & self.model_fields_set):
             source = self.system.kind if self.system else "data from a file"
             raise ValueError(f"{given[0]} does not apply to {source}; leave it out")
-        if isinstance(self.system, LowDimensional) and self.variable not in (
-            None,
-            *self.system.variables,
-        ):
-            raise ValueError(f"variable should be one of {self.system.variables}")
+        names = self.system.variables if isinstance(self.system, LowDimensional) else ()
+        if self.variable not in (None, *names):
+            raise ValueError(f"variable should be one of {names}")
         return self
 
     def idle_keys(self) -> set[str]:
@@ -134,6 +132,12 @@ class Experiment(SimulateOptions):
             return {"variable"}
         others = set() if self.system else {*SimulateOptions.model_fields, "variable"} - {"seed"}
         return {"observe", "keep_field", *others}
+
+
+class Simulation(Experiment):
+    """The system alone: the moments of its field or state, and the rate of any defects."""
+
+    kind: Literal["simulation"]
 
 
 class Decomposition(Experiment):
@@ -209,7 +213,7 @@ class Recurrence(Experiment):
         return rqa
 
 
-AnyExperiment = Decomposition | Extraction | Recurrence
+AnyExperiment = Simulation | Decomposition | Extraction | Recurrence
 EXPERIMENTS: dict[str, type[Experiment]] = {
     get_args(model.model_fields["kind"].annotation)[0]: model for model in get_args(AnyExperiment)
 }

@@ -1,64 +1,17 @@
 """The tasks that each kind of experiment needs, and roughly what they cost."""
 
-import functools
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from chaosep.decomposition.options import FieldOptions
 from chaosep.errors import InputError
 from chaosep.extraction.options import FEWEST_SAMPLES
-from chaosep.study.fingerprints import code_digest, digest, file_digest, reader_digest
-from chaosep.study.schema import DataFile, Decomposition, Experiment, Extraction, Recurrence
+from chaosep.study.schema import Decomposition, Experiment, Extraction, Recurrence
+from chaosep.study.tasks import Source, Task, task, users_file
 from chaosep.systems.base import GridField, System
 from chaosep.systems.options import SimulateOptions
 
-_SECONDS_PER_CALL = 5e-4
 _SIMULATE_KEYS = {"system", *SimulateOptions.model_fields}
-
-
-@dataclass(frozen=True, slots=True)
-class File:
-    """A user's file, and how it is read."""
-
-    path: Path
-    options: dict[str, Any]
-    key: str
-    shape: tuple[int, int]
-
-
-@dataclass(frozen=True, slots=True)
-class Task:
-    """One call of one stage. Its key covers its options, its code and the keys of its inputs."""
-
-    stage: str
-    key: str
-    code: str
-    options: dict[str, Any]
-    shape: tuple[int, int]  # samples and channels of its result
-    seconds: float
-    output_bytes: float
-    working_bytes: float
-    inputs: dict[str, "Task | File"] = field(default_factory=dict)
-
-
-Source = Task | File
-
-
-def _task(
-    stage: str,
-    options: dict[str, Any],
-    inputs: dict[str, Source],
-    shape: tuple[int, int],
-    seconds: float = 0,
-    copies: float = 8,  # of the largest array, held at once
-) -> Task:
-    code = code_digest(stage, options["system"]["kind"] if stage == "simulate" else None)
-    key = digest([stage, code, options, {name: source.key for name, source in inputs.items()}])
-    values = max(rows * columns for rows, columns in (shape, *(s.shape for s in inputs.values())))
-    seconds += _SECONDS_PER_CALL + 2e-8 * values
-    size = 8 * shape[0] * shape[1]
-    return Task(stage, key, code, options, shape, seconds, size, 8 * values * copies, inputs)
 
 
 def tasks_of(point: Experiment, keep_field: bool, folders: list[Path]) -> dict[str, Task]:
@@ -70,28 +23,14 @@ def tasks_of(point: Experiment, keep_field: bool, folders: list[Path]) -> dict[s
         data = list(tasks.values())[-1]
     else:
         assert point.data
-        data = _file(point.data, tuple(folders))
+        data = users_file(point.data, tuple(folders))
     if isinstance(point, Decomposition):
         return tasks | _decomposition(point, data)
     if isinstance(point, Extraction):
         return tasks | _extraction(point, data)
-    assert isinstance(point, Recurrence)
-    return tasks | {"rqa": _recurrence(point, data)}
-
-
-@functools.cache
-def _file(data: DataFile, folders: tuple[Path, ...]) -> File:
-    from chaosep.io.reading import read  # slow to import, and most studies have no file
-
-    candidates = [folder / Path(data.path).expanduser() for folder in folders]
-    path = next((each for each in candidates if each.exists()), candidates[0]).resolve()
-    options = data.model_dump(mode="json", exclude={"path"})
-    try:
-        values = read(path, **options)
-    except InputError as error:
-        raise InputError(f"data: {error}") from None
-    key = digest([file_digest(path), options, reader_digest()])
-    return File(path, options, key, (len(values), values.size // len(values)))
+    if isinstance(point, Recurrence):
+        return tasks | {"rqa": _recurrence(point, data)}
+    return tasks | {"survey": task("survey", {}, {"data": data}, (1, 100))}
 
 
 def _simulation(point: Experiment, system: System, keep_field: bool) -> dict[str, Task]:
@@ -103,15 +42,15 @@ def _simulation(point: Experiment, system: System, keep_field: bool) -> dict[str
     if not isinstance(system, GridField):
         options["variable"] = point.variable
         shape = samples, 1 if point.variable else system.size
-        return {"series": _task("simulate", options, {}, shape, seconds, copies=0)}
+        return {"series": task("simulate", options, {}, shape, seconds, copies=0)}
 
     try:
         shape = samples, len(point.observe.picks(system.x))
     except InputError as error:
         raise InputError(f"observe.points: {error}") from None
-    whole = _task("simulate", options, {}, (samples, 2 * system.size), seconds, copies=0)
+    whole = task("simulate", options, {}, (samples, 2 * system.size), seconds, copies=0)
     window = point.observe.model_dump(mode="json")
-    observed = _task("observe", window, {"field": whole}, shape)
+    observed = task("observe", window, {"field": whole}, shape)
     observed = replace(
         observed, output_bytes=2 * observed.output_bytes, working_bytes=8 * observed.output_bytes
     )
@@ -141,34 +80,32 @@ def _decomposition(point: Decomposition, data: Source) -> dict[str, Task]:
     }
     phase = {"with_phase": point.with_phase}
     tasks = {
-        stage: _task(stage, options | phase, {"data": data}, data.shape, seconds, copies=24)
+        stage: task(stage, options | phase, {"data": data}, data.shape, seconds, copies=24)
         for stage, (options, seconds) in settings.items()
     }
     trained: dict[str, Source] = {"ica": tasks["ica"]}
     if checks := point.stability:
         seconds = 2 * checks.runs * (1 + checks.nulls) * 200 * step
-        tasks["stability"] = _task(
-            "stability", checks.model_dump(), trained, (rank, 3), seconds, 24
-        )
+        tasks["stability"] = task("stability", checks.model_dump(), trained, (rank, 3), seconds, 24)
     if point.controls:
-        tasks["controls"] = _task("controls", {"seed": point.seed}, trained, (4, 4), 400 * step, 24)
+        tasks["controls"] = task("controls", {"seed": point.seed}, trained, (4, 4), 400 * step, 24)
     options = point.statistics.model_dump(mode="json")
     inputs: dict[str, Source] = {"data": data, **tasks}
     seconds = 0.1 + 5e-7 * samples * components
-    return tasks | {"statistics": _task("measure", options, inputs, (rank, 100), seconds, 20)}
+    return tasks | {"statistics": task("measure", options, inputs, (rank, 100), seconds, 20)}
 
 
 def _extraction(point: Extraction, data: Source) -> dict[str, Task]:
     tasks: dict[str, Task] = {}
     if point.mixture:
         shape = data.shape[0], point.mixture.channels
-        data = tasks["mixture"] = _task("mix", point.mixture.model_dump(), {"source": data}, shape)
+        data = tasks["mixture"] = task("mix", point.mixture.model_dump(), {"source": data}, shape)
     samples, channels = data.shape
     per_angle = 1e-4 + 1e-10 * samples**2
     inputs = {"mixtures": data}
     if point.baseline:
         options = {"method": point.baseline, "seed": point.extract.seed}
-        tasks["extracted"] = _task(
+        tasks["extracted"] = task(
             "baseline", options, inputs, data.shape, 3e-6 * samples * channels
         )
     elif not point.only_angles:
@@ -182,13 +119,13 @@ def _extraction(point: Extraction, data: Source) -> dict[str, Task]:
             planes * extract.angles * per_angle if extract.method == "search" else 0.15 * channels
         )
         seconds = extract.components * (once + extract.test * (once + 0.5))
-        tasks["extracted"] = _task(
+        tasks["extracted"] = task(
             "extract", extract.model_dump(mode="json"), inputs, data.shape, seconds, 40
         )
     if angles := point.score_angles:
         options, seconds = angles.model_dump(mode="json"), 2 * angles.angles * per_angle
-        tasks["angles"] = _task("score_angles", options, inputs, (angles.angles, 6), seconds)
-    return tasks | {"evaluation": _task("evaluate", {}, dict(tasks), (1, 100))}
+        tasks["angles"] = task("score_angles", options, inputs, (angles.angles, 6), seconds)
+    return tasks | {"evaluation": task("evaluate", {}, dict(tasks), (1, 100))}
 
 
 def _recurrence(point: Recurrence, data: Source) -> Task:
@@ -204,6 +141,6 @@ def _recurrence(point: Recurrence, data: Source) -> Task:
     if length < lost + 2:
         raise InputError(f"{length} samples are too short for rqa.embedding and rqa.delay")
     plots *= samples // (point.rqa.step or length // 2 or 1) if point.rqa.window else 1
-    seconds = plots * length**2 * (8e-9 if point.rqa.neighbours else 3e-10)
+    seconds = plots * length**2 * (1e-9 if point.rqa.neighbours else 3e-10)
     shape = plots, 100 + 3 * length * point.rqa.histograms
-    return _task("rqa", options, {"data": data}, shape, seconds, copies=100 if channels < 4 else 8)
+    return task("rqa", options, {"data": data}, shape, seconds, copies=100 if channels < 4 else 8)

@@ -6,15 +6,14 @@ This module and the equations import neither Numba nor xarray, since every study
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
+from chaosep.arrays import Array
 from chaosep.parameters import Count, Options
 
-Array = NDArray[Any]
 Equation = Callable[[Array, Array, Array], None]
 GridPoints = Annotated[Count, Field(ge=2, le=2**20)]
 
@@ -79,8 +78,14 @@ class GridField(System):
 class ComplexField(GridField):
     """A complex amplitude W(x, t) on the unit interval."""
 
+    start: Literal["rest", "uniform"] = Field(
+        default="rest",
+        description="A random state is small noise on W = 0, or on the uniform oscillation W = 1.",
+    )
+
     def random_state(self, generator: np.random.Generator) -> Array:
-        return 0.01 * generator.standard_normal(2 * self.points).view(complex)
+        noise = 0.01 * generator.standard_normal(2 * self.points).view(complex)
+        return noise + (self.start == "uniform")
 
 
 class LowDimensional(System):

@@ -4,8 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from chaosep.arrays import Array
 from chaosep.parameters import Real
-from chaosep.systems.base import Array, Map
+from chaosep.systems.base import Map
 
 
 class Henon(Map):

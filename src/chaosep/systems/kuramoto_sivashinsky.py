@@ -7,8 +7,9 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from chaosep.arrays import Array
 from chaosep.parameters import Positive
-from chaosep.systems.base import Array, GridField, Scheme
+from chaosep.systems.base import GridField, Scheme
 from chaosep.systems.resampling import resample
 from chaosep.systems.stencils import RADIUS, central_weights
 

@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.parameters import Positive, Real
-from chaosep.systems.base import Array, ComplexField, Scheme
+from chaosep.systems.base import ComplexField, Scheme
 from chaosep.systems.resampling import resample
 from chaosep.systems.stencils import RADIUS, central_weights
 

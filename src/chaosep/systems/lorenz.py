@@ -4,8 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from chaosep.arrays import Array
 from chaosep.parameters import Positive, Real
-from chaosep.systems.base import Array, Flow
+from chaosep.systems.base import Flow
 
 
 class Lorenz(Flow):

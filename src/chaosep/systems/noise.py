@@ -3,8 +3,8 @@
 import numpy as np
 import scipy
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Array
 
 
 def standardised(values: Array) -> Array:

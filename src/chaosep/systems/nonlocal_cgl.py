@@ -6,8 +6,9 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from chaosep.arrays import Array
 from chaosep.parameters import NonNegative, Positive, Real
-from chaosep.systems.base import Array, ComplexField, Scheme
+from chaosep.systems.base import ComplexField, Scheme
 
 
 class NonlocalCGL(ComplexField):

@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, PlainValidator, model_validator
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.parameters import Count, NonNegative, Options, Positive, Real, Seed
-from chaosep.systems.base import Array, ComplexField, Map, System
+from chaosep.systems.base import ComplexField, Map, System
 
 MOST_VALUES = 10**11
 

@@ -3,7 +3,7 @@
 import lazy_loader
 import numpy as np
 
-from chaosep.systems.base import Array
+from chaosep.arrays import Array
 
 scipy = lazy_loader.load("scipy")
 

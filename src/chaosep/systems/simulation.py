@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.errors import DivergenceError, InputError
 from chaosep.labelled import described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
-from chaosep.systems.base import Array, ComplexField, GridField, LowDimensional, Scheme, System
+from chaosep.systems.base import ComplexField, GridField, LowDimensional, Scheme, System
 from chaosep.systems.options import SimulateOptions
 from chaosep.systems.stepping import advance
 

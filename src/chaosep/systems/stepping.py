@@ -8,7 +8,8 @@ import numba
 import numpy as np
 from numba import types
 
-from chaosep.systems.base import Array, Equation, Scheme
+from chaosep.arrays import Array
+from chaosep.systems.base import Equation, Scheme
 
 _VECTOR = types.float64[::1]
 _EQUATION = types.void(_VECTOR, _VECTOR, _VECTOR)

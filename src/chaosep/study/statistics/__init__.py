@@ -1,1 +1,1 @@
-"""Everything that is measured on one decomposition: curves, and numbers that sum them up."""
+"""Everything that is measured on one point: curves, and numbers that sum them up."""

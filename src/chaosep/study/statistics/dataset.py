@@ -10,6 +10,7 @@ from chaosep.stats.events import event_intervals, laminar_lengths
 from chaosep.stats.options import StatisticsOptions
 from chaosep.study.statistics import signals, vectors
 from chaosep.study.statistics.record import numbers
+from chaosep.study.statistics.survey import survey
 
 _NAMES = vectors.SECH_RATE | {
     "stability": "median stability of the components",
@@ -17,9 +18,6 @@ _NAMES = vectors.SECH_RATE | {
     "components": "number of components",
     "ica_steps": "steps of the ICA solver",
     "ica_residual": "largest entry of I − E[φ(y)yᵀ]",
-    "field_mean": "mean of the observed field",
-    "field_std": "s.d. of the observed field",
-    "field_min": "minimum of the observed field",
 }
 
 
@@ -41,10 +39,8 @@ def statistics(
         components=ica.sizes["component"],
         ica_steps=ica.attrs["steps"],
         ica_residual=ica.attrs["residual"],
-        field_mean=field.mean(),
-        field_std=field.std(),
-        field_min=field.min(),
     )
+    variables |= survey(data).data_vars
     if stability is not None:
         variables["gaussian_stability"] = stability["gaussian_stability"]
         shares = {

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 import xarray as xr
 
-from chaosep.labelled import Array
+from chaosep.arrays import Array
 from chaosep.stats.correlations import correlation
 from chaosep.stats.densities import density
 from chaosep.stats.fits import PowerLaw, fit_power_law

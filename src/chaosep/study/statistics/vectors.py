@@ -4,8 +4,9 @@ import numpy as np
 import scipy
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.decomposition.shape import basis_shape, fit_sech
-from chaosep.labelled import Array, positions
+from chaosep.labelled import positions
 from chaosep.stats.fits import fit_slope
 from chaosep.stats.spectra import spectrum
 from chaosep.study.statistics.record import Variables, curve, fitted, numbers

@@ -1,0 +1,118 @@
+"""The Dataset of `rqa`: a dimension for the batch, for each list and for the windows."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from chaosep.arrays import Array
+from chaosep.labelled import coords_along, described
+from chaosep.provenance import provenance
+from chaosep.recurrence.measures import measure_names
+from chaosep.recurrence.options import RqaOptions
+from chaosep.recurrence.problem import CASE_OPTIONS, Case, Problem
+
+PARAMETERS = {
+    "embedding": "embedding dimension",
+    "delay": "embedding delay, in samples",
+    "theiler": "Theiler window, in samples",
+    "norm": "norm",
+    "threshold": "threshold ε",
+    "joint_threshold": "threshold ε of the joint series",
+    "rate": "recurrence rate asked for",
+    "neighbours": "number of neighbours",
+    "min_line": "shortest line that counts",
+}
+_HISTOGRAMS = {
+    "diagonal_lines": "number of diagonal lines",
+    "vertical_lines": "number of vertical lines",
+    "white_lines": "number of white vertical lines",
+}
+
+Sizes = dict[Hashable, int]
+
+
+@dataclass
+class Outcome:
+    """What was found for one case."""
+
+    case: Case
+    thresholds: list[list[float]]  # (plot, level)
+    values: list[list[float]]  # (window × level × min_line, measure)
+    histograms: list[list[Array]]  # (window × level, kind)
+
+
+def labelled(
+    problem: Problem, options: RqaOptions, starts: list[int], outcomes: list[Outcome]
+) -> xr.Dataset:
+    """`starts` are the first samples of the windows."""
+    batch = problem.first
+    lists = {
+        name: each for name in PARAMETERS if isinstance(each := getattr(options, name, None), list)
+    }
+    coords = coords_along(batch.data, batch.dims)
+    coords |= {name: described(name, each, PARAMETERS[name]) for name, each in lists.items()}
+
+    def listed(*names: str) -> Sizes:
+        return {name: len(lists[name]) for name in names if name in lists}
+
+    cases = dict(zip(batch.dims, batch.shape, strict=True)) | listed(*CASE_OPTIONS)
+    levels, windows = listed(options.criterion), {}
+    if options.window:
+        time = batch.data.dims[0]
+        windows[time] = len(starts)
+        coords[time] = batch.data[time].variable[np.add(starts, options.window // 2)]
+        coords[time].attrs = {**coords[time].attrs, "long_name": "middle of the window"}
+        coords["start"] = described([time], starts, "first sample of the window")
+
+    values = np.array([outcome.values for outcome in outcomes])
+    sizes = cases | windows | levels | listed("min_line")
+    variables = {
+        name: _variable(sizes, values[..., k], long_name)
+        for k, (name, long_name) in enumerate(measure_names(options.band).items())
+    }
+    used = _parameters(options, outcomes, cases, levels)
+    variables |= {name: each for name, each in used.items() if name not in sizes}
+    if options.histograms:
+        variables |= _histograms(outcomes, cases | windows | levels)
+        lengths = np.arange(variables["white_lines"].shape[-1]) + 1
+        coords["length"] = described("length", lengths, "line length")
+    parameters = options.model_dump(mode="json") | {"step": options.window and options.stride}
+    return xr.Dataset(variables, coords, provenance("rqa", parameters))
+
+
+def _variable(sizes: Sizes, values: Any, long_name: str) -> xr.Variable:
+    return described(list(sizes), np.asarray(values).reshape(list(sizes.values())), long_name)
+
+
+def _parameters(
+    options: RqaOptions, outcomes: list[Outcome], cases: Sizes, levels: Sizes
+) -> dict[str, xr.Variable]:
+    """The values that were used: one number if it was given, or is the same for all cases."""
+    variables = {}
+    for name in ("embedding", "delay", "theiler"):
+        used = [getattr(outcome.case, name) for outcome in outcomes]
+        along = cases if len(set(used)) > 1 else {}
+        variables[name] = _variable(along, used if along else used[0], PARAMETERS[name])
+    if options.criterion == "threshold":
+        return variables | {
+            "threshold": _variable(levels, options.threshold, PARAMETERS["threshold"])
+        }
+    by_plot = zip(*(outcome.thresholds for outcome in outcomes), strict=True)
+    for name, found in zip(("threshold", "joint_threshold"), by_plot, strict=False):
+        variables[name] = _variable(cases | levels, found, PARAMETERS[name])
+    return variables
+
+
+def _histograms(outcomes: list[Outcome], sizes: Sizes) -> dict[str, xr.Variable]:
+    ragged = [each for outcome in outcomes for kinds in outcome.histograms for each in kinds]
+    counts = np.zeros((len(ragged), max(1, *map(len, ragged))), np.int64)
+    for row, histogram in zip(counts, ragged, strict=True):
+        row[: len(histogram)] = histogram
+    sizes = sizes | {"length": counts.shape[1]}
+    return {
+        name: _variable(sizes, counts[k :: len(_HISTOGRAMS)], long_name)
+        for k, (name, long_name) in enumerate(_HISTOGRAMS.items())
+    }
