@@ -47,7 +47,7 @@ HEADLINES = {
     "recurrence": ("RR", "DET", "L", "Lmax", "ENTR", "LAM", "TT", "W", "RTE"),
 }
 _MOST_LINES, _MOST_MARKERS = 12, 30
-_LABEL_WIDTH = 34
+_LABEL_WIDTH = 28
 
 
 @styled
