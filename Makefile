@@ -1,8 +1,8 @@
 # make          set up .venv and reproduce both papers
 # make test     set up and run the tests
 # make lint     Ruff, mypy, snakefmt and Snakemake's linter
-# make bench    time chaosep beside its peers
-# make docs     regenerate config/README.md, the JSON Schema and docs/api.md
+# make bench    time chaosep beside its peers; ONLY=pattern picks some
+# make docs     regenerate the reference pages and the JSON Schema
 # make pins     renew requirements/*.txt (needs uv)
 
 PYTHON ?= python3

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 import chaosep as cs
+from chaosep.cli.main import app
 from chaosep.study.schema import EXPERIMENTS, Experiment, StatedClaim, Study
 from chaosep.study.sweeps import Range
 from chaosep.systems.catalogue import SYSTEMS
@@ -122,12 +123,20 @@ def api_reference():
     return "\n\n".join(parts) + "\n"
 
 
+def command_reference():
+    text = app.generate_docs().replace(" STR", " …").replace(" *[default: False]*", "")
+    commands = text[text.index("\n## chaosep ") + 1 : text.index("\n## chaosep --install")]
+    lead = "[your-data.md](your-data.md) walks through the commands that take a file."
+    return "\n\n".join(["# Command reference", NOTICE, lead, commands])
+
+
 def pages():
     schema = json.dumps(Study.model_json_schema(), indent=1, ensure_ascii=False)
     return {
         "config/README.md": study_reference(),
         "config/study.schema.json": schema + "\n",
         "docs/api.md": api_reference(),
+        "docs/commands.md": command_reference(),
     }
 
 

@@ -2,6 +2,7 @@
 
 import inspect
 import typing
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -26,7 +27,7 @@ def with_options(**groups: list[type[Options]]) -> Callable[[Command], Command]:
         for heading, models in groups.items():
             for name, field in (item for model in models for item in model.model_fields.items()):
                 if name not in (*parameters, *_NOT_OPTIONS):
-                    parameters[name] = _parameter(name, field, heading, len(models) == 1)
+                    parameters[name] = _parameter(name, field, heading, _help(name, models))
         command.__signature__ = signature.replace(parameters=list(parameters.values()))  # type: ignore[attr-defined]
         command.__annotations__ = {name: each.annotation for name, each in parameters.items()}
         return command
@@ -34,15 +35,29 @@ def with_options(**groups: list[type[Options]]) -> Callable[[Command], Command]:
     return decorate
 
 
-def _parameter(
-    name: str, field: FieldInfo, heading: str, has_one_default: bool
-) -> inspect.Parameter:
+def _help(name: str, models: list[type[Options]]) -> str:
+    """Where several systems share a heading, it says what the option means to each."""
+    if len(models) == 1:
+        return _meaning(models[0].model_fields[name])
+    kinds = defaultdict(list)
+    for fields in (model.model_fields for model in models if name in model.model_fields):
+        kinds[_meaning(fields[name])].append(f"`{fields['kind'].default}`")
+    return " ".join(f"{', '.join(names)}: {meaning}" for meaning, names in kinds.items())
+
+
+def _meaning(field: FieldInfo) -> str:
     words = field.description or ""
+    for kind in field.annotation, *typing.get_args(field.annotation):
+        if typing.get_origin(kind) is typing.Literal:
+            words += f" One of: {' | '.join(typing.get_args(kind))}."
+    default = None if field.is_required() else field.default
+    if default is not False and default not in (None, ()):
+        words += f" Default: {f'{default:.6g}' if isinstance(default, float) else default}."
+    return words
+
+
+def _parameter(name: str, field: FieldInfo, heading: str, words: str) -> inspect.Parameter:
     is_flag = field.annotation in (bool, bool | None) or name == "anomalies"
-    if typing.get_origin(field.annotation) is typing.Literal:
-        words += f" One of: {' | '.join(typing.get_args(field.annotation))}."
-    if has_one_default and not field.is_required() and field.default not in (None, (), False):
-        words += f" Default: {field.default}."
     kind: Any = bool if is_flag else list[str] if name == "column" else str
     settings = Parameter(
         help=words,

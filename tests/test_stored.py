@@ -1,0 +1,42 @@
+"""A study that an earlier release wrote, in stored/version_<format>.zip, still opens whole."""
+
+import zipfile
+
+import numpy as np
+import pytest
+import xarray as xr
+from running import CHAOSEP, ROOT, call
+
+import chaosep as cs
+from chaosep.provenance import FORMAT_VERSION
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def folder(request, tmp_path):
+    zipfile.ZipFile(ROOT / "tests" / "stored" / f"version_{request.param}.zip").extractall(tmp_path)
+    return tmp_path
+
+
+def test_a_complex_decomposition_still_fits_its_field(folder):
+    ica, field = (cs.load(folder / "holes" / name) for name in ("ica.nc", "observed.nc"))
+    values = field.amplitude * np.exp(1j * field.phase)
+    np.testing.assert_allclose(cs.reconstruct(ica), values, atol=1e-8)
+    np.testing.assert_allclose(cs.transform(ica, values), ica.sources, atol=1e-8)
+
+
+def test_the_points_of_sweeps_open_and_a_failure_keeps_its_reason(folder):
+    summary = cs.load(folder / "route" / "summary.nc")
+    series = cs.open_point(folder / "route", "series", r=4)
+    again = cs.rqa(series, embedding=1, threshold=0.01)
+    assert float(summary.DET.sel(r=4)) == pytest.approx(float(again.DET))
+    with pytest.raises(cs.InputError, match="diverged"):
+        cs.open_point(folder / "route", "rqa", r=4.5)
+
+    points = cs.Points(folder / "sensors")
+    mixture, found = (points.open(name, noise="uniform") for name in ("mixture", "extracted"))
+    assert abs(xr.corr(mixture.originals[:, 0], found.sources[:, 0])) > 0.99
+
+
+@pytest.mark.parametrize("study", ["study.yaml", "sensors/study.yaml"])
+def test_its_study_files_plan_in_their_folder(folder, study):
+    assert "summarise" in call([CHAOSEP, "run", study, "--", "--dry-run"], folder)
