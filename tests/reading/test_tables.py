@@ -198,3 +198,17 @@ def test_a_point_among_decimal_commas_is_not_guessed_at(tmp_path):
 def test_a_twelve_hour_clock_passes_noon_and_midnight(tmp_path):
     clock = pd.date_range("2001-01-01 11:00", periods=60, freq="20min").strftime("%I:%M %p")
     np.testing.assert_array_equal(read(tmp_path, rows(clock)).time, 39_600 + 1200 * np.arange(60))
+
+
+@pytest.mark.parametrize("delimiter", ["\t", ",", " "])
+def test_true_minus_signs_are_not_taken_for_another_encoding(tmp_path, delimiter):
+    values = np.c_[-abs(VALUES), np.arange(60) % 7]
+    text = "\n".join(delimiter.join(map(str, row)) for row in values).replace("-", "−")
+    np.testing.assert_array_equal(read(tmp_path, text), values)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_signs_in_a_header_survive(tmp_path, encoding):
+    text = "\n".join(map(",".join, rows(header=("t", "±°C", "Höhe"))))
+    (tmp_path / "a.csv").write_text(text, encoding)
+    assert cs.read(tmp_path / "a.csv").channel.values.tolist() == ["±°C", "Höhe"]

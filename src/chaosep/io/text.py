@@ -17,6 +17,7 @@ from chaosep.errors import InputError
 from chaosep.io.cells import COMMENT, Cells, number, refuse_if_long, sampled
 from chaosep.io.options import ReadOptions
 
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _SPACE = r"\s+"
 _DELIMITERS = (";", "\t", "|", ",", _SPACE)
 _SPELLINGS = {"tab": "\t", r"\t": "\t", " ": _SPACE, "space": _SPACE}
@@ -83,7 +84,10 @@ def text_cells(path: Path, options: ReadOptions) -> Cells:
 
 
 def _decoded(path: Path) -> str:
-    text = unicodedata.normalize("NFKC", str(charset_normalizer.from_path(path).best() or "\0"))
+    # The library's own ranking is made for prose, and misjudges a few signs among many digits.
+    readings = charset_normalizer.from_path(path, threshold=1, cp_isolation=_ENCODINGS)
+    best = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default="\0")
+    text = unicodedata.normalize("NFKC", str(best))
     if "\0" in text:
         raise InputError("this is not text, nor does its suffix name a format that chaosep reads")
     return text
