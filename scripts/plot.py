@@ -11,12 +11,12 @@ from chaosep.study.points import open_point
 
 with logged(snakemake):
     folder, summary = Path(snakemake.input.summary).parent, load(snakemake.input.summary)
-    chosen = json.loads(summary.parameters)["experiment"]["plot"]
+    chosen = json.loads(summary.attrs["parameters"])["experiment"]["plot"]
     if snakemake.wildcards.figure != "overview":
         figure = getattr(sweeps, snakemake.wildcards.figure)(summary, chosen)
     elif not summary.data_vars.keys() & {"p_value", "components"}:
         figure = sweeps.values(summary, chosen)
-    elif summary.kind == "decomposition":
+    elif summary.attrs["kind"] == "decomposition":
         figure = overviews.decomposition(open_point(folder, "ica"))
     else:
         figure = overviews.extraction(open_point(folder, "extracted"))

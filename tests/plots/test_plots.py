@@ -52,3 +52,9 @@ def test_curves_are_medians_in_bands_and_maps_are_medians():
 def test_names_stay_text(plot):
     figure = drawn(getattr(cs.plots, plot)(summary(r"$\broken$", [r"$\frac$", "_b"])))
     assert figure.get_suptitle() == r"\$\broken\$"
+
+
+def test_a_legend_of_long_names_stays_on_the_page():
+    figure = cs.plots.curves(summary(labels=["the first of two long names", "the second of them"]))
+    box = drawn(figure).legends[0].get_tightbbox()
+    assert 0 <= box.x0 < box.x1 <= figure.bbox.width

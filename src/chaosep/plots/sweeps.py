@@ -47,7 +47,7 @@ HEADLINES = {
     "recurrence": ("RR", "DET", "L", "Lmax", "ENTR", "LAM", "TT", "W", "RTE"),
 }
 _MOST_LINES, _MOST_MARKERS = 12, 30
-_LABEL_WIDTH = 28
+_LABEL_WIDTH, _LETTERS_PER_INCH, _HANDLE_LETTERS = 28, 18, 7
 
 
 @styled
@@ -66,11 +66,15 @@ def curves(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
         values = _typical(values, set(own) - set(named))
         legend |= _lines(ax, values, along, others + named)
         ax.set_ylabel(_label(values))
+        if values.name == "success":
+            ax.set_ylim(-0.04, 1.04)
         is_wide = 0 < 4 * values.min() < values.max() and "dB" not in _label(values)
         if ax.get_xscale() == "log" and is_wide:
             ax.set_yscale("log")  # so that a power law is a line
     if len(legend) > 1:
-        figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=3)
+        longest = max(map(len, legend)) + _HANDLE_LETTERS
+        columns = max(int(figure.get_figwidth() * _LETTERS_PER_INCH / longest), 1)
+        figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=columns)
     return figure
 
 
