@@ -7,7 +7,7 @@ from snakemake.utils import min_version
 from chaosep.errors import InputError
 from chaosep.study.outline import Outline
 
-min_version("9.14")
+min_version("9.27")
 
 study = Outline(config, workflow.overwrite_configfiles)
 if workflow.is_main_process:
