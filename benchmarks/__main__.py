@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import re
+import warnings
 
 import pandas as pd
 
@@ -14,6 +15,7 @@ parser.add_argument("only", nargs="?", default="", help="a pattern for 'suite: f
 parser.add_argument("--scales", nargs="+", choices=SCALES, default=SCALES)
 arguments = parser.parse_args()
 
+warnings.filterwarnings("ignore", module="powerlaw|picard")
 for suite in SUITES:
     importlib.import_module(f"benchmarks.{suite}")
 chosen = [case for case in CASES if re.search(arguments.only, f"{case.suite}: {case.feature}")]

@@ -2,7 +2,7 @@
 # environment that Snakemake runs in.
 channels: [conda-forge, nodefaults]
 dependencies:
-  - python>=3.11
+  - python>=3.11,<3.14
   - pip
   - pip:
       - --editable ${CHAOSEP_CHECKOUT}
