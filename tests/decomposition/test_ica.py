@@ -128,3 +128,12 @@ def test_gaps_come_back_in_order_with_the_smooth_vector_last():
     shape = cs.basis_shape(cs.ica(field_of(np.array([np.sin(np.pi * X), *gaps]))))
     assert shape.localised.values.tolist() == [True] * 9 + [False]
     np.testing.assert_allclose(shape.gap_position[:9], CENTRES, atol=X[1])
+
+
+def test_a_head_start_on_a_long_record_ends_at_the_same_optimum():
+    generator = np.random.default_rng(0)
+    sources = np.c_[generator.laplace(size=(40_000, 3)), generator.random((40_000, 3))]
+    data = sources @ generator.normal(size=(6, 6))
+    quick, plain = cs.ica(data), cs.ica(data, steps=500)
+    assert quick.steps < plain.steps
+    np.testing.assert_allclose(quick.sources, plain.sources, atol=1e-3)

@@ -7,6 +7,7 @@ from scipy import linalg
 from sklearn.decomposition import PCA
 
 import chaosep as cs
+from chaosep.decomposition import principal
 
 
 def correlated(samples=500, channels=6, seed=0):
@@ -79,3 +80,17 @@ def test_many_more_cells_than_samples():
     np.testing.assert_allclose(
         cs.pca(data).variance, np.linalg.svd(data - data.mean(0), compute_uv=False)[:19] ** 2 / 20
     )
+
+
+@pytest.mark.parametrize("shape", [(300, 120), (120, 300)], ids=["tall", "wide"])
+@pytest.mark.parametrize("kind", [float, complex])
+@pytest.mark.parametrize(("components", "small_gram"), [(3, 10), (3, 1000), (40, 1000)])
+def test_leading_components_are_those_of_the_svd(monkeypatch, shape, kind, components, small_gram):
+    monkeypatch.setattr(principal, "_SMALL_GRAM", small_gram)
+    parts = np.random.default_rng(0).normal(size=(shape[0], 2 * shape[1])).cumsum(axis=1)
+    data = parts.view(complex) if kind is complex else parts[:, ::2]
+    left, sizes, right = np.linalg.svd(data - data.mean(axis=0), full_matrices=False)
+    best = left[:, :components] * sizes[:components] @ right[:components] + data.mean(axis=0)
+    result = cs.pca(data, components=components)
+    np.testing.assert_allclose(result.variance, sizes[:components] ** 2 / len(data))
+    np.testing.assert_allclose(cs.reconstruct(result), best, atol=1e-7)

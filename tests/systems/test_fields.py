@@ -135,3 +135,19 @@ def test_kuramoto_sivashinsky_follows_a_spectral_solution(length):
     found = cs.simulate(system, duration=11, transient=200).amplitude.values
     assert found[0].std() > 0.5
     assert relative_error(found[10], references.kuramoto_sivashinsky(system, found[0], 10)) < 1e-4
+
+
+def test_kuramoto_sivashinsky_from_far_above_its_attractor():
+    system = cs.KuramotoSivashinsky(length=60, points=256)
+    initial = 12 * np.cos(2 * np.pi * system.x)
+    found = cs.simulate(system, duration=6, transient=0, initial=initial, refine=2).amplitude
+    expected = references.kuramoto_sivashinsky(system, initial, 5)
+    assert relative_error(found.values[-1], expected) < 1e-4
+
+
+def test_the_uniform_oscillation_is_unstable_beyond_the_benjamin_feir_line():
+    stable, unstable = (
+        float(cs.simulate(system, duration=1, transient=1000).amplitude.std())
+        for system in (cs.LocalCGL(c1=2, c2=c2, start="uniform") for c2 in (-0.4, -0.7))
+    )
+    assert stable < 1e-5 < 1e-3 < unstable

@@ -43,8 +43,9 @@ class Samples:
             require_finite(field, exempt=~self.present)
         self.field, self.time = field, field[field.dims[0]]
         self.centred: Array = np.subtract(matrix, self.mean, order="C")
-        self.weights = self._area_weights() if options.area_weights else None
         self.largest_rank = min(len(matrix) - 1, matrix.shape[1])
+        del matrix  # a copy, if there is a mask
+        self.weights = self._area_weights() if options.area_weights else None
         self._precision = np.finfo(values.dtype if values.dtype.kind in "fc" else float).eps
         self._size = np.abs(self.mean)  # of what was taken off
         self._background: dict[str, xr.Variable] = {}
@@ -84,7 +85,7 @@ class Samples:
         patterns = inverse @ self.centred
         if len(terms) < 2 * (rank + 1):
             raise InputError(f"{len(terms)} samples are too few for anomalies; cover two cycles")
-        self._size = np.hypot(np.abs(self.mean), self.centred.std(axis=0))
+        self._size = np.hypot(self._size, np.sqrt(powers(self.centred) / len(terms)))
         self.centred -= (terms - offsets) @ patterns
         dims = ["term", *self.field.dims[1:]]
         self._background = {

@@ -19,6 +19,7 @@ from chaosep.labelled import described
 from chaosep.provenance import provenance
 
 STACKED = "result"
+_READ_ALONE = 1e6  # bytes; smaller results are read all at once, which is quicker
 
 
 @dataclass
@@ -113,6 +114,7 @@ class Bundle:
 
     def _group(self, number: int) -> xr.Dataset:
         if number not in self._groups:
-            with opened(self._path, group=f"group_{number}") as group:
-                self._groups[number] = group.load()
+            group = self._groups[number] = opened(self._path, group=f"group_{number}")
+            if group.nbytes < _READ_ALONE * group.sizes.get(STACKED, 1):
+                group.load().close()
         return self._groups[number]

@@ -2,41 +2,37 @@
 
 import csv
 import io
-import unicodedata
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.io.cells import COMMENT, Cells, number, refuse_if_long, sampled
+from chaosep.io.cells import Cells, number, sampled
+from chaosep.io.lines import Lines
 from chaosep.io.options import ReadOptions
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _SPACE = r"\s+"
 _DELIMITERS = (";", "\t", "|", ",", _SPACE)
 _SPELLINGS = {"tab": "\t", r"\t": "\t", " ": _SPACE, "space": _SPACE}
-_NUMBER_STARTS = frozenset("0123456789+-")
 _HEADING_LINES = 20
 
 
 class _Rows(Sequence[list[str]]):
     """Lines that are split only when they are looked at."""
 
-    def __init__(self, lines: list[str], delimiter: str) -> None:
+    def __init__(self, lines: Lines, delimiter: str) -> None:
         self.lines, self.delimiter = lines, delimiter
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return _Rows(self.lines[index], self.delimiter)
         return _split(self.lines[index], self.delimiter)
 
 
@@ -44,10 +40,9 @@ class _Text(Cells):
     rows: _Rows
 
     def plain_columns(self, body: slice, is_numeric: list[bool]) -> list[Array] | None:
-        lines = self.rows.lines[body]
         try:
             frame = pd.read_csv(
-                io.BytesIO("\n".join(lines).encode()),
+                io.BytesIO(self.rows.lines.joined(body)),
                 sep=self.rows.delimiter,
                 decimal=self.decimal,
                 dtype={j: float if numeric else object for j, numeric in enumerate(is_numeric)},
@@ -58,7 +53,7 @@ class _Text(Cells):
             )
         except ValueError:
             return None
-        if frame.shape != (len(lines), len(is_numeric)):
+        if frame.shape != (body.stop - body.start, len(is_numeric)):
             return None
         return [
             values if numeric else np.array([cell.strip() for cell in values], object)
@@ -69,28 +64,9 @@ class _Text(Cells):
 
 
 def text_cells(path: Path, options: ReadOptions) -> Cells:
-    refuse_if_long(path.stat().st_size)
-    lines = _decoded(path).splitlines()
-    odd = (k for k, line in enumerate(lines) if line.lstrip()[:1] not in _NUMBER_STARTS)
-    skipped = [k for k in odd if COMMENT.match(lines[k]) or not lines[k].strip(' \t,;|"\x1a')]
-    kept = np.delete(np.arange(len(lines)), skipped)
-    if not len(kept):
-        raise InputError("the file holds no data")
-    remarks = [line[mark.end() :] for line in lines[: kept[0]] if (mark := COMMENT.match(line))]
-    lines = [lines[k] for k in kept.tolist()] if skipped else lines
+    lines = Lines(path)
     delimiter, decimal = _dialect(lines, options)
-    remark = _split(remarks[-1], delimiter) if remarks else None
-    return _Text(_Rows(lines, delimiter), kept + 1, decimal, remark)
-
-
-def _decoded(path: Path) -> str:
-    # The library's own ranking is made for prose, and misjudges a few signs among many digits.
-    readings = charset_normalizer.from_path(path, threshold=1, cp_isolation=_ENCODINGS)
-    best = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default="\0")
-    text = unicodedata.normalize("NFKC", str(best))
-    if "\0" in text:
-        raise InputError("this is not text, nor does its suffix name a format that chaosep reads")
-    return text
+    return _Text(_Rows(lines, delimiter), lines.numbers, decimal, _split(lines.remark, delimiter))
 
 
 def _split(line: str, delimiter: str) -> list[str]:
@@ -103,7 +79,7 @@ def _split(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _dialect(lines: list[str], options: ReadOptions) -> tuple[str, str]:
+def _dialect(lines: Lines, options: ReadOptions) -> tuple[str, str]:
     """The delimiter and decimal mark under which most of the text is numbers."""
     given = _SPELLINGS.get(options.delimiter or "", options.delimiter)
     if given and given != _SPACE and len(given) != 1:
@@ -127,9 +103,13 @@ def _dialect(lines: list[str], options: ReadOptions) -> tuple[str, str]:
     return next((dialect for dialect in best if dialect[0] in "".join(sample[-5:])), best[0])
 
 
-def _commas_part_columns(lines: list[str], is_quoted: bool) -> bool:
+def _commas_part_columns(lines: Lines, is_quoted: bool) -> bool:
     """Where every line is like 1,5, only the heading can tell."""
-    headings = [line for line in lines[:_HEADING_LINES] if number(line.strip('" '), ",") is None]
+    headings = [
+        line
+        for line in itertools.islice(lines, _HEADING_LINES)
+        if number(line.strip('" '), ",") is None
+    ]
     if not headings and not is_quoted:
         raise InputError(
             f"'{lines[0]}' may be two numbers or one with a decimal comma; "

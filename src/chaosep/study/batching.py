@@ -8,10 +8,10 @@ from typing import Any
 
 from chaosep.study.fingerprints import digest, file_digest
 from chaosep.study.layout import STAGES
-from chaosep.study.store import finished, write_description
+from chaosep.study.store import OPEN_BUNDLES, finished, write_description
 from chaosep.study.tasks import File, Source, Task
 
-_LARGEST_SHARED = 4e6  # bytes; a larger result has a file of its own
+_LARGEST_SHARED = 2.5e7  # bytes; a larger result has a file of its own
 _LARGEST_BUNDLE = 1e8
 _MOST_THREADS = 16
 _THREADED = ("extract", "score_angles", "rqa")  # their results do not depend on the threads
@@ -78,7 +78,7 @@ def _describe(batch: list[Task], path: Path, places: Places, batch_seconds: floa
     files = {each["file"] for task in details for each in task["inputs"].values() if "file" in each}
     seconds = sum(task.seconds for task in batch)
     held = 3 * sum(task.output_bytes for task in batch) if len(batch) > 1 else 0
-    read = min(len(files), 4) * _LARGEST_BUNDLE
+    read = min(len(files), OPEN_BUNDLES) * _LARGEST_BUNDLE
     threads = int(seconds / batch_seconds) if path.parent.name in _THREADED else 1
     header = {
         "keys": [task.key for task in batch],

@@ -17,7 +17,7 @@ from chaosep.io.bundles import Bundle, save_bundle
 from chaosep.io.netcdf import save, save_chunks
 from chaosep.provenance import provenance, with_lineage
 from chaosep.study.fingerprints import file_digest
-from chaosep.study.store import FAILURE, read_details
+from chaosep.study.store import FAILURE, OPEN_BUNDLES, read_details
 
 Outcome = xr.Dataset | Iterator[xr.Dataset]
 
@@ -64,7 +64,9 @@ def _streamed(outcome: Outcome, path: Path) -> xr.Dataset | None:
 class _Job:
     def __init__(self, output: Path, compute: Callable[..., Outcome]) -> None:
         self.stage, self.compute = output.parent.name, compute
-        self.bundle = functools.lru_cache(4)(lambda file: Bundle(output.parents[1] / file))
+        self.bundle = functools.lru_cache(OPEN_BUNDLES)(
+            lambda file: Bundle(output.parents[1] / file)
+        )
         self.users_file = functools.lru_cache(1)(_users_file)
 
     def attempt(self, task: dict[str, Any], finish: Callable[[Outcome], Any]) -> Any:

@@ -14,7 +14,7 @@ from chaosep.io.atomic import PathLike
 from chaosep.io.bundles import Bundle
 from chaosep.io.netcdf import load
 from chaosep.parameters import as_number, suggestion
-from chaosep.study.store import FAILURE
+from chaosep.study.store import FAILURE, OPEN_BUNDLES
 
 
 class Points:
@@ -23,7 +23,7 @@ class Points:
     def __init__(self, folder: PathLike) -> None:
         self._grid = load(Path(folder) / "summary.nc")["failed"]
         self._table = pd.read_csv(Path(folder) / "points.csv", dtype=str, keep_default_na=False)
-        self._bundle = functools.lru_cache(4)(lambda file: Bundle(Path(folder) / file))
+        self._bundle = functools.lru_cache(OPEN_BUNDLES)(lambda file: Bundle(Path(folder) / file))
 
     def open(self, result: str, /, **values: Any) -> xr.Dataset:
         names = [name.removesuffix("_key") for name in self._table if name.endswith("_key")]

@@ -11,6 +11,7 @@ from typing import Any
 
 from chaosep.io.atomic import PathLike, write_text
 
+OPEN_BUNDLES = 6  # at once; as many as a task has inputs
 FAILURE = "failure"  # the attribute of an empty result that says why it is empty
 
 
