@@ -12,7 +12,7 @@ BIN := $(VENV)/bin
 .PHONY: all test lint bench docs pins
 
 all: $(VENV)/.run
-	$(BIN)/snakemake --cores all --quiet rules host
+	$(BIN)/snakemake --cores all
 
 test: $(VENV)/.dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile

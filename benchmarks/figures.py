@@ -32,6 +32,12 @@ def overviews(size):
     return saved(lambda: cs.plots.decomposition(result), lambda: cs.plots.extraction(result))
 
 
+@case("`plots.simulation`", "time units", 100, 2000)
+def simulation(size):
+    field = cs.observe(cs.simulate(cs.LocalCGL(), duration=size))
+    return saved(lambda: cs.plots.simulation(field))
+
+
 @case("`plots.curves` and `maps`", "points", 100, 10_000)
 def sweeps(size):
     coords = {"r": np.linspace(3, 4, size // 20), "threshold": np.arange(5), "seed": np.arange(4)}

@@ -66,8 +66,8 @@ def fixed(batch, rate=0.05, **shape):
 
 
 def grid(size):
-    """Noise and chaos; embeddings 2, 5, 10; two norms; two rates. Beyond 10,000 points, the two
-    corners where we do worst."""
+    """Noise and chaos; embeddings 2, 5, 10; two norms; two rates. Beyond 10,000 points the peer
+    is too slow for all, so only the densest plots of the least and the most dimensions."""
     corners = list(itertools.product(KINDS, [2, 5, 10], ["euclidean", "max"], [0.005, 0.1]))
     corners = corners if size <= 10_000 else [("noise", 2, "max", 0.1), ("lorenz", 10, "max", 0.1)]
     for kind, embedding, norm, rate in corners:

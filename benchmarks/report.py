@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from chaosep.plots.style import COLOURS, PAGE, REFERENCE, panels, save, styled
+from chaosep.plots.style import COLOURS, PAGE, REFERENCE, panels, styled
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "results" / "benchmarks.csv"
@@ -34,7 +34,7 @@ def cell(row):
     time = f"{rounded(seconds)} s" if seconds >= 1 else f"{rounded(1e3 * seconds)} ms"
     if math.isinf(ratio):
         return time
-    return f"{time}, {rounded(ratio)}×" if ratio >= 1 else f"{time}, **{ratio:.2f}×**"
+    return f"{time}, {rounded(ratio)}×" if ratio >= 0.995 else f"{time}, **{rounded(ratio)}×**"
 
 
 def line(rows):
@@ -81,4 +81,4 @@ if __name__ == "__main__":
     results, page = pd.read_csv(RESULTS), ROOT / "docs" / "performance.md"
     tables = re.compile(r"(?<=<!-- tables -->\n).*(?=\n<!-- end -->)", re.S)
     page.write_text(tables.sub(lambda _: markdown(results), page.read_text("utf-8")), "utf-8")
-    save(plot(results), page.with_suffix(".png"))
+    styled(plot(results).savefig)(page.with_suffix(".png"), dpi=130)

@@ -58,3 +58,14 @@ def test_a_legend_of_long_names_stays_on_the_page():
     figure = cs.plots.curves(summary(labels=["the first of two long names", "the second of them"]))
     box = drawn(figure).legends[0].get_tightbbox()
     assert 0 <= box.x0 < box.x1 <= figure.bbox.width
+
+
+def test_a_simulation_shows_its_field_or_each_variable():
+    field = cs.simulate(cs.LocalCGL(points=64), duration=20)
+    mesh = drawn(cs.plots.simulation(field)).axes[0].collections[0]
+    np.testing.assert_array_equal(mesh.get_array(), field.amplitude.T)
+    orbit = cs.simulate(cs.Lorenz(), duration=1)
+    for part, names in (orbit, "xyz"), (orbit.sel(variable="z"), "z"):
+        axes = drawn(cs.plots.simulation(part)).axes
+        assert "".join(ax.get_ylabel() for ax in axes) == names
+        np.testing.assert_array_equal(axes[-1].lines[0].get_ydata(), orbit.state[:, 2])

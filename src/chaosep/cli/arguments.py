@@ -75,10 +75,13 @@ def _parameter(name: str, field: FieldInfo, heading: str, words: str) -> inspect
 
 def given(options: dict[str, Any], *models: type[Options]) -> dict[str, Any]:
     """The typed options that belong to these models. Commas make a list."""
+
+    def parsed(name: str, value: Any) -> Any:
+        is_list = isinstance(value, str) and "," in value and name not in _TEXT
+        return value.split(",") if is_list else value
+
     return {
-        name: value.split(",")
-        if isinstance(value, str) and "," in value and name not in _TEXT
-        else value
+        name: parsed(name, value)
         for name, value in options.items()
         if value is not None and any(name in model.model_fields for model in models)
     }

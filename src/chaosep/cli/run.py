@@ -60,6 +60,4 @@ def run(
         command += ["--profile", str(root / "workflow" / "profiles" / "slurm")]
     elif not {"--profile", "--executor", "-e"} & set(passed):
         command += ["--cores", "all"]
-    if sys.stderr.isatty() and not {"-n", "--dry-run", "--dryrun", "--verbose"} & set(passed):
-        command += ["--quiet", "rules", "host"]  # a line for each job, not a dozen
     os.execv(sys.executable, [*command, "--snakefile", str(root / "Snakefile"), *passed])

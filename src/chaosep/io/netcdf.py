@@ -14,16 +14,13 @@ from chaosep.provenance import FORMAT_VERSION
 
 def save(result: xr.Dataset | xr.DataArray | xr.DataTree, path: PathLike) -> None:
     """Write a result atomically."""
+    if isinstance(result, xr.DataArray):
+        result = result.to_dataset(name=result.name or "values")
     if isinstance(result, xr.DataTree):
-        encoding = {node.path: _text_encoding(node.to_dataset()) for node in result.subtree}
+        parts = [node.to_dataset() for node in result.subtree]
+        encoding = dict(zip(result.groups, map(_text_encoding, parts), strict=True))
     else:
-        result = (
-            result.to_dataset(name=result.name or "values")
-            if isinstance(result, xr.DataArray)
-            else result
-        )
-        encoding = _text_encoding(result)
-    parts = result.subtree if isinstance(result, xr.DataTree) else [result]
+        parts, encoding = [result], _text_encoding(result)
     is_complex = any(each.dtype.kind == "c" for part in parts for each in part.variables.values())
     with atomic(path) as scratch:
         result.to_netcdf(scratch, engine="netcdf4", encoding=encoding, auto_complex=is_complex)

@@ -1,5 +1,6 @@
 from .overviews import decomposition as decomposition
 from .overviews import extraction as extraction
+from .overviews import simulation as simulation
 from .recurrence import embedding_choice as embedding_choice
 from .recurrence import measures as measures
 from .recurrence import recurrence_plot as recurrence_plot

@@ -1,14 +1,34 @@
-"""A first look at a decomposition or an extraction."""
+"""A first look at a simulation, a decomposition or an extraction."""
 
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from chaosep.labelled import is_dated, positions
+from chaosep.labelled import is_dated, main_variable, positions
 from chaosep.plots.style import PAGE, panels, plain, styled
 
 _MOST_SAMPLES = 3000
+
+
+@styled
+def simulation(result: xr.Dataset) -> Figure:
+    """The start of a simulation: a field in space and time, or each variable of a state."""
+    data = main_variable(result)[:_MOST_SAMPLES]
+    time = data["time"].values
+    if "x" in data.dims:
+        figure, (ax,) = panels(1, 1, PAGE, 2.8)
+        mesh = ax.pcolormesh(time, data["x"], data.T, rasterized=True)
+        figure.colorbar(mesh, ax=ax, label="amplitude", pad=0.02)
+        ax.set(xlabel="time", ylabel="$x$")
+        return figure
+    names, columns = np.atleast_1d(data["variable"]), data.values.reshape(len(time), -1).T
+    figure, axes = panels(len(names), 1, PAGE, 1.2 * len(names) + 0.4, sharex=True)
+    for ax, name, values in zip(axes, names, columns, strict=True):
+        ax.plot(time, values, linewidth=0.5)
+        ax.set(ylabel=plain(name), xmargin=0)
+    axes[-1].set_xlabel("time")
+    return figure
 
 
 @styled

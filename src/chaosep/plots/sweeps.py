@@ -103,7 +103,9 @@ def values(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
     figure, drawn = _grid(summary, variables)
     for ax, each in drawn:
         each = each.squeeze(drop=True)
-        if each.ndim:
+        if each.ndim == 1 and each[each.dims[0]].dtype.kind in "OU":
+            ax.bar(swept_axis(ax, "x", each[each.dims[0]])[0], each)
+        elif each.ndim:
             along = max(each.dims, key=each.sizes.__getitem__)
             ax.plot(
                 positions(each, along),

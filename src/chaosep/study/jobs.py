@@ -46,9 +46,7 @@ def run_tasks(snakemake: Any, compute: Callable[..., Outcome]) -> None:
         tasks = read_details(output)
         if len(tasks) > 1:
             save_bundle(((task["key"], job.attempt(task, _joined)) for task in tasks), output)
-        elif (
-            result := job.attempt(tasks[0], functools.partial(_streamed, path=output))
-        ) is not None:
+        elif (result := job.attempt(tasks[0], lambda found: _streamed(found, output))) is not None:
             save(result, output)
 
 
@@ -58,7 +56,11 @@ def _joined(outcome: Outcome) -> xr.Dataset:
 
 
 def _streamed(outcome: Outcome, path: Path) -> xr.Dataset | None:
-    return outcome if isinstance(outcome, xr.Dataset) else save_chunks(outcome, path)  # type: ignore[func-returns-value]
+    """The result, unless it comes in pieces, which go straight to the file."""
+    if isinstance(outcome, xr.Dataset):
+        return outcome
+    save_chunks(outcome, path)
+    return None
 
 
 class _Job:
