@@ -102,3 +102,12 @@ def test_the_lower_end_is_found_and_other_laws_fit_badly():
 def test_too_few_values_are_refused():
     with pytest.raises(cs.InputError, match="widen it"):
         cs.stats.fit_power_law([1, 2, 3])
+
+
+def test_a_constant_channel_does_not_spoil_the_surrogates_of_the_others():
+    walk = np.random.default_rng(0).normal(size=400).cumsum()
+    alone, beside = (
+        cs.stats.surrogates(data, count=2, match_ends=False).values
+        for data in (walk, np.c_[walk, np.full(400, 5.1)])
+    )
+    np.testing.assert_array_equal(beside[:, 0], alone)

@@ -102,7 +102,7 @@ def random_phases(
 def _iaaft(rows: Array, trials: Array) -> Array:
     """Impose the spectrum and the values in turn, until a trial's spectrum stops getting closer."""
     target, ordered = scipy.fft.rfft(rows), np.sort(rows)
-    weights = np.conj(target) / (rows.var(axis=1, keepdims=True) + np.finfo(float).tiny)
+    weights = np.conj(target) / np.where(np.ptp(rows, axis=1), rows.var(axis=1), np.inf)[:, None]
     active, errors = np.arange(len(trials)), np.full(len(trials), np.inf)
     for _ in range(_MOST_ITERATIONS):
         modes = scipy.fft.rfft(trials[active])
