@@ -1,6 +1,7 @@
 """Each peer runs at its cheapest setting that keeps the error below 1e-4 after ten time units."""
 
 import functools
+import math
 
 import numpy as np
 from rkstiff.etd4 import ETD4
@@ -161,6 +162,25 @@ def rossler(size):
         return -y - z, x + 0.2 * y, 0.2 + z * (x - 5.7)
 
     return flow_trial(size, cs.Rossler(), derivative)
+
+
+class Thomas(cs.Flow):
+    variables = ("x", "y", "z")
+    start, spread, step, default_interval = (1.0, 0.0, 0.0), 0.1, 0.05, 0.5
+
+    @staticmethod
+    def equation(state, constants, out):
+        for i in range(3):
+            out[i] = np.sin(state[(i + 1) % 3]) - 0.18 * state[i]
+
+
+@case("A `Flow` of your own", "samples", 1000, 20_000)
+def own_flow(size):
+    def derivative(state, _):
+        x, y, z = state.tolist()
+        return math.sin(y) - 0.18 * x, math.sin(z) - 0.18 * y, math.sin(x) - 0.18 * z
+
+    return flow_trial(size, Thomas(), derivative)
 
 
 @case("`Logistic` and `Henon`", "samples", 1000, 100_000)

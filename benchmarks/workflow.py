@@ -49,6 +49,20 @@ def planning(size):
     return Trial(study(route_to_chaos(size), "--dry-run"))
 
 
+@case("`open_point`, and 10 more through `Points`", "points", 10, 1000)
+def opening(size):
+    results = inputs.FOLDER / f"sweep_{size}"
+    study(route_to_chaos(size), "--config", f"results={results}").run()
+    folder = results / "timed"
+    values = cs.load(folder / "summary.nc").r.values[:: size // 10]
+
+    def open_some():
+        points = cs.Points(folder)
+        return cs.open_point(folder, "series", r=4), [points.open("rqa", r=r) for r in values]
+
+    return Trial(open_some)
+
+
 @case("A simulation sweep, 1,000 time units each", "points", 2, 20)
 def simulation(size):
     experiment = {"kind": "simulation", "system": {"kind": "local_cgl"}, "duration": 1000}
