@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=study.schema.json
-# Every rule in under a minute. The sizes are too small to settle all of the papers' claims.
+# Both papers and each kind of experiment, in under a minute.
+# The sizes are too small to settle all of the papers' claims.
 results: results/quick
 experiments:
   lcgl:

@@ -10,7 +10,9 @@ from pydantic import BaseModel
 
 import chaosep as cs
 from chaosep.cli.main import app
-from chaosep.study.schema import EXPERIMENTS, Experiment, StatedClaim, Study
+from chaosep.papers.planning import PapersStudy as Study
+from chaosep.study.schema import EXPERIMENTS, Experiment, StatedClaim
+from chaosep.study.stages import STAGES
 from chaosep.study.sweeps import Range
 from chaosep.systems.catalogue import SYSTEMS
 
@@ -73,7 +75,20 @@ def rows(model, prefix="", skip=()):
 
 def table(model, skip=()):
     lines = list(rows(model, skip=skip))
-    return "\n".join(["| Key | Default | Values | Meaning |", "|---|---|---|---|", *lines])
+    head = ["| Key | Default | Values | Meaning |", "|---|---|---|---|"]
+    return "\n".join([*head, *lines]) if lines else "It has no keys of its own."
+
+
+def variables(meanings):
+    lines = (f"| `{name}` | {words.replace('|', '&#124;')} |" for name, words in meanings.items())
+    return "\n".join(["| Variable | Meaning |", "|---|---|", *lines])
+
+
+def stages(of_a_kind):
+    names = ", ".join(f"`{stage.name}`" for stage in of_a_kind)
+    meanings = {name: words for stage in of_a_kind for name, words in stage.variables.items()}
+    lead = "The summary has `failed`, `reason`, and those of these variables that apply."
+    return [f"Its stages: {names}. {lead}", variables(meanings)]
 
 
 def study_reference():
@@ -83,7 +98,7 @@ def study_reference():
         "[docs/studies.md](../docs/studies.md) explains studies. For completion in an editor, "
         "start yours with `# yaml-language-server: $schema=<this folder>/study.schema.json`.",
         "| File | Study |\n|---|---|\n| `papers.yaml` | Both papers; the default |\n"
-        "| `quick.yaml` | Every rule, in under a minute |\n"
+        "| `quick.yaml` | Both papers and each kind of experiment, small: under a minute |\n"
         "| `studies/` | Further studies, described in their first lines |",
         "## Top level",
         table(Study),
@@ -97,6 +112,9 @@ def study_reference():
     ]
     for kind, model in EXPERIMENTS.items():
         parts += [f"## `kind: {kind}`", model.__doc__, table(model, Experiment.model_fields)]
+        parts += stages([stage for stage in STAGES.values() if stage.kind == kind])
+    parts += ["## A cohort", "A pattern or a folder as `data.path` adds these to the summary."]
+    parts += [variables(STAGES["estimate"].variables)]
     for kind, model in SYSTEMS.items():
         parts += [f"## `system: {{kind: {kind}}}`", model.__doc__.replace("|", r"\|"), table(model)]
     return "\n\n".join(parts) + "\n"

@@ -2,9 +2,11 @@
 
 from chaosep.io.netcdf import load
 from chaosep.io.tables import save_csv
-from chaosep.study.claims import judge, stated_claims
-from chaosep.study.jobs import logged
+from chaosep.jobs.running import delivering
+from chaosep.summary.claims import judge, stated_claims, verdicts
 
-with logged(snakemake):
-    summary = load(snakemake.input.summary)
-    save_csv(judge((stated_claims(summary), summary)), snakemake.output[0])
+with delivering(snakemake) as order:
+    summary = load(snakemake.input.summary[0])
+    table = judge((stated_claims(summary), summary))
+    save_csv(table, order.draft(snakemake.output[0]))
+    order.remarks["verdicts"] = verdicts(table)

@@ -1,17 +1,14 @@
-"""Write the page of claims and figures."""
+"""Write an experiment's page."""
 
 from pathlib import Path
 
-import pandas as pd
-
 from chaosep.io.atomic import write_text
-from chaosep.io.netcdf import load
-from chaosep.study.jobs import logged
-from chaosep.study.papers.report import report
+from chaosep.jobs.running import delivering
+from chaosep.report.experiment import Experiment
+from chaosep.report.writing import report
 
-with logged(snakemake):
-    files = snakemake.input
-    statistics = {"local": load(files.local_cgl[0]), "nonlocal": load(files.nonlocal_cgl[0])}
-    figures = [Path(figure) for figure in files.figures]
-    page = report(Path(files.template), pd.read_csv(files.claims), figures, statistics)
-    write_text(snakemake.output[0], page)
+with delivering(snakemake) as order:
+    details, folder = order.job.details, Path(snakemake.input.summary[0]).parent
+    remarks = order.results.receipt(order.job.inputs["summary"][0]).remarks
+    page = report(Experiment(folder), details["figures"], order.job.context, remarks)
+    write_text(order.draft(snakemake.output[0]), page)

@@ -1,12 +1,7 @@
 """Gather an experiment's points."""
 
-from pathlib import Path
+from chaosep.jobs.running import delivering
+from chaosep.summary.building import write_summary
 
-from chaosep.study.jobs import logged
-from chaosep.study.store import read_details
-from chaosep.study.summary import write_summary
-
-with logged(snakemake):
-    description = Path(snakemake.params.description)
-    folder = Path(snakemake.output.summary).parent
-    write_summary(read_details(description), description.parents[1], folder)
+with delivering(snakemake) as order:
+    order.remarks = write_summary(order.job.details, order.results, order.draft)

@@ -1,12 +1,17 @@
-"""End the run with an error if any point has failed."""
+"""Check the whole study by the rule of freshness, and fail if a point has."""
 
-import sys
 from pathlib import Path
 
-from chaosep.study.outline import failures_in
+from chaosep.errors import ChaosepError
+from chaosep.jobs.running import logged
 
-failures = [line for points in snakemake.input.points for line in failures_in(Path(points))]
-Path(snakemake.log[0]).write_text("".join(f"{line}\n" for line in failures), encoding="utf-8")
-if failures:
-    sys.exit(1)
-Path(snakemake.output[0]).touch()
+with logged(snakemake) as order:
+    results, details = order.results, order.job.details
+    changed = [file for file in details["files"] if not results.is_intact(file)]
+    results.checksums.remember()
+    if changed:
+        raise ChaosepError(f"{results.root / changed[0]} changed during the run; start it again")
+    summaries = (results.receipt(f"{name}/summary.nc") for name in details["experiments"])
+    if failed := sum(receipt.remarks["failed"] for receipt in summaries):
+        raise ChaosepError(f"Failed points: {failed}")
+    Path(snakemake.output[0]).touch()

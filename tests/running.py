@@ -8,6 +8,8 @@ from pathlib import Path
 
 import yaml
 
+import chaosep as cs
+
 ROOT = Path(__file__).parents[1]
 CHAOSEP = str(Path(sys.executable).with_name("chaosep"))
 SNAKEMAKE = [sys.executable, "-m", "snakemake"]
@@ -34,6 +36,28 @@ def call(command, folder, status=0, **environment):
 
 def run(study, *options, status=0):
     return call([CHAOSEP, "run", study.name, "--", *options], study.parent, status)
+
+
+def due(study, *options):
+    """How many jobs of each rule a run would have."""
+    return rules_in(run(study, "--dry-run", *options))
+
+
+def summary(study, name):
+    return cs.load(study.parent / "my results" / name / "summary.nc")
+
+
+def snapshot(folder):
+    """All that lies in a folder, apart from Snakemake's own records."""
+    paths = (path for path in folder.rglob("*") if ".snakemake" not in path.parts)
+    return {path: path.is_file() and (path.read_bytes(), path.stat().st_mtime_ns) for path in paths}
+
+
+def rewrite(path, contents):
+    """Change a file as stealthily as can be: its time stays."""
+    before = path.stat()
+    path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
 def rules_in(output):

@@ -7,7 +7,7 @@ import pytest
 import yaml
 from running import ROOT
 
-from chaosep.study.planning import plan
+from chaosep.papers.planning import PapersPlan
 
 STUDIES = sorted((ROOT / "config").rglob("*.yaml"))
 
@@ -29,7 +29,7 @@ def test_the_shipped_studies_plan_and_fit_the_schema(path, tmp_path):
     jsonschema.validate(as_an_editor_reads(text), schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(as_an_editor_reads(text.replace("    kind:", "    knd:")), schema)
-    assert plan(yaml.safe_load(text) | {"results": str(tmp_path)}, [])["experiments"]
+    assert PapersPlan(yaml.safe_load(text) | {"results": str(tmp_path)}, []).targets
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,13 @@ PACKAGE = ROOT / "src" / "chaosep"
 LAYERS = [
     {"systems", "stats", "recurrence", "decomposition"},
     {"extraction"},
-    {"io", "plots", "study"},
+    {"io", "code"},
+    {"cohorts"},
+    {"study"},
+    {"summary"},
+    {"plots", "jobs"},
+    {"report"},
+    {"papers"},
     {"cli", "__main__"},
 ]
 FILES_AND_FIGURES = {"matplotlib", "netCDF4", "pathlib", "snakemake", "yaml"}
@@ -33,3 +39,9 @@ def test_a_part_imports_nothing_above_it(part):
         for package, inner, *_ in imports(file):
             assert package != "chaosep" or layer(inner) <= layer(part), (file, inner)
             assert package not in FILES_AND_FIGURES or layer(part) > 2, (file, package)
+
+
+def test_the_library_imports_itself_as_its_digests_expect():
+    """Only the commands, which no result depends on, reach it by its lazy public names."""
+    for file in set(PACKAGE.rglob("*.py")) - set((PACKAGE / "cli").iterdir()):
+        assert ["chaosep", ""] not in imports(file), file

@@ -37,6 +37,22 @@ def test_the_points_of_sweeps_open_and_a_failure_keeps_its_reason(folder):
     assert abs(xr.corr(mixture.originals[:, 0], found.sources[:, 0])) > 0.99
 
 
-@pytest.mark.parametrize("study", ["study.yaml", "sensors/study.yaml"])
-def test_its_study_files_plan_in_their_folder(folder, study):
-    assert "summarise" in call([CHAOSEP, "run", study, "--", "--dry-run"], folder)
+def test_a_resolved_experiment_is_still_a_study(folder):
+    assert "summarise" in call([CHAOSEP, "run", "sensors/study.yaml", "--", "--dry-run"], folder)
+
+
+def test_it_can_be_cleaned_exported_and_run_into_again(folder):
+    before = {name: cs.load(folder / name / "summary.nc") for name in ("holes", "route", "sensors")}
+    series = cs.open_point(folder / "route", "series", r=4).load()
+    call([CHAOSEP, "clean", "."], folder)
+    call([CHAOSEP, "export", "route", "elsewhere"], folder)
+    xr.testing.assert_identical(cs.open_point(folder / "elsewhere", "series", r=4), series)
+
+    (folder / "holes" / "notes.txt").write_text("mine")
+    output = call([CHAOSEP, "run", "study.yaml", "--out", "."], folder, status=1)
+    assert "route: 1 of 3 points failed" in output
+    assert (folder / "holes" / "notes.txt").read_text() == "mine"
+    for name, summary in before.items():
+        assert set(summary) <= set(cs.load(folder / name / "summary.nc"))
+        assert (folder / name / "report.html").exists()
+    xr.testing.assert_equal(cs.load(folder / "route" / "summary.nc").DET, before["route"].DET)

@@ -48,8 +48,9 @@ def rising(ends: tuple[float, float]) -> tuple[float, float]:
 
 def suggestion(word: object, valid: Iterable[str]) -> str:
     """The end of an error message: the valid word that is nearest to `word`."""
-    nearest = difflib.get_close_matches(str(word).lower(), list(valid), n=1, cutoff=0)
-    return f"did you mean '{nearest[0]}'?" if nearest else "none is allowed here"
+    spellings = {each.lower(): each for each in valid}
+    nearest = difflib.get_close_matches(str(word).lower(), spellings, n=1, cutoff=0)
+    return f"did you mean '{spellings[nearest[0]]}'?" if nearest else "none is allowed here"
 
 
 def explain(error: ValidationError, prefix: str = "") -> str:

@@ -69,3 +69,35 @@ def test_a_simulation_shows_its_field_or_each_variable():
         axes = drawn(cs.plots.simulation(part)).axes
         assert "".join(ax.get_ylabel() for ax in axes) == names
         np.testing.assert_array_equal(axes[-1].lines[0].get_ydata(), orbit.state[:, 2])
+
+
+def test_failed_points_are_left_out_alike_and_shown():
+    found = summary().assign_attrs(kind="extraction")
+    found["failed"] = (found.rate == 1e-2) & (found.norm == "a") & (found.seed < 5)
+    found["success"] = xr.ones_like(found.DET).where(~found.failed, 0)
+    curves, maps = drawn(cs.plots.curves(found)), drawn(cs.plots.maps(found))
+    assert curves.axes[0].lines[0].get_ydata().tolist() == [1, 1, 1]
+    assert (maps.axes[0].collections[0].get_array() == 1).all()
+    for figure in curves, maps:
+        assert figure.axes[0].lines[-1].get_xdata().tolist() == [1e-2]
+        assert figure.legends[0].get_texts()[-1].get_text().startswith("5 of 66 points failed")
+
+
+@pytest.mark.parametrize(("label", "shown"), [("$b$", "$b$"), (r"$\broken$", r"\$\broken\$")])
+def test_a_label_is_mathematics_only_if_it_can_be_set(label, shown):
+    found = summary().isel(rate=[2, 0, 1]).assign_coords(norm=[10, 2])
+    found.rate.attrs["label"] = label
+    figure = drawn(cs.plots.curves(found))
+    assert figure.axes[0].get_xlabel() == shown
+    assert figure.axes[0].lines[0].get_xdata().tolist() == [1e-3, 1e-2, 1e-1]
+    assert [text.get_text() for text in figure.legends[0].get_texts()] == ["norm = 2", "norm = 10"]
+
+
+def test_a_cohort_shows_each_file_in_its_group():
+    coords = {"file": list("abcde"), "group": ("file", ["ill", "well", "ill", "ill", "well"])}
+    values = xr.DataArray([1.0, 2, 3, 8, 4], coords, "file")
+    found = xr.Dataset({"DET": values, "failed": values < 0}, attrs=summary().attrs)
+    (ax,) = drawn(cs.plots.curves(found)).axes
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["ill", "well"]
+    np.testing.assert_equal(ax.lines[0].get_ydata(), [1, 3, 8, 2, 4, np.nan])
+    assert [bar[0, 1] for bar in ax.collections[0].get_segments()] == [3, 3]

@@ -4,7 +4,7 @@ import pytest
 import xarray as xr
 
 import chaosep as cs
-from chaosep.recurrence.measures import MEASURES
+from chaosep.recurrence.variables import MEASURES
 
 STATE = cs.simulate(cs.Lorenz(), duration=12).state
 X = STATE.sel(variable="x", drop=True)

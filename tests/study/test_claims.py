@@ -5,18 +5,18 @@ import json
 
 import numpy as np
 import pytest
+import scipy
 import xarray as xr
 
 import chaosep as cs
 from chaosep.decomposition.shape import sech
 from chaosep.extraction.scores import SCORES
-from chaosep.stats.options import StatisticsOptions
-from chaosep.study.claims import stated_claims
-from chaosep.study.layout import SCENARIOS, SOURCES
-from chaosep.study.papers import ica_claims, rqa_claims
-from chaosep.study.papers.scenarios import examples, success_rates
+from chaosep.papers import ica_claims, rqa_claims
+from chaosep.papers.names import SCENARIOS, SOURCES
+from chaosep.papers.scenarios import examples, success_rates
+from chaosep.stats.decomposed import statistics
 from chaosep.study.schema import StatedClaim
-from chaosep.study.statistics.dataset import statistics
+from chaosep.summary.claims import stated_claims
 
 SAMPLES, CELLS = 10_000, 48
 X = 0.375 + np.arange(CELLS) / 512
@@ -75,7 +75,7 @@ def measured(control):
     parts = CONTROLS[control]
     field = xr.DataArray(parts["field"], dims=["time", "x"], coords={"x": X})
     ica, pca = (decomposition(parts[name], parts["sources"]) for name in ("basis", "pca"))
-    return statistics(field, ica, pca, pca, StatisticsOptions())
+    return statistics(field, ica, pca=pca, whiten=pca)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_success_rates_have_wilsons_interval():
         ({"against": "diffusion", "high": -0.6}, -0.5, "fail"),
         ({"take": "max", "where": {"diffusion": "4e0"}, "low": 1}, 1, "pass"),
         ({"over": "rate", "low": 1, "high": 1}, 1, "pass"),
-        ({"where": {"diffusion": 5}, "low": 0}, np.nan, "undetermined"),
+        ({"against": "diffusion", "where": {"diffusion": 4}, "low": 0}, np.nan, "undetermined"),
     ],
 )
 def test_an_experiments_own_claims(fields, measured, verdict):
@@ -141,3 +141,16 @@ def test_an_experiments_own_claims(fields, measured, verdict):
     summary = xr.Dataset({"rate": rate}, attrs={"parameters": parameters})
     row = stated_claims(summary)[0].row(summary)
     assert (row["measured"], row["verdict"]) == (pytest.approx(measured, nan_ok=True), verdict)
+
+
+def test_a_misspelt_statistic_is_an_error():
+    with pytest.raises(cs.InputError, match="did you mean 'sech_rate'"):
+        ica_claims.read("sech_rat")
+
+
+def test_a_failed_point_is_neither_a_hit_nor_a_miss():
+    summary = summary_with(1)
+    summary["success"] = summary["success"].where(summary["seed"] < 10)
+    rates = success_rates(summary).isel(chaos=0, scenario=0, score=0)
+    interval = scipy.stats.binomtest(10, 10).proportion_ci(method="wilson")
+    assert [rates.rate, rates.low, rates.high] == pytest.approx([1, *interval])

@@ -1,4 +1,5 @@
 import textwrap
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,8 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chaosep import InputError
-from chaosep.study.planning import plan
-from chaosep.study.reading import expand, read_study
+from chaosep.io.studies import read_study
+from chaosep.study.expanding import expand
+from chaosep.study.inputs import Inputs
+from chaosep.study.planning import Plan
+from chaosep.study.receipts import Results
 from chaosep.study.sweeps import Range
 
 LOGISTIC = "kind: recurrence\nsystem: {kind: logistic}\nduration: 100\n"
@@ -20,7 +24,7 @@ def study(text):
 
 
 def sweep_of(text):
-    return expand(study(text))[1][0]
+    return expand(study(text)["experiments"], Inputs([], Results(Path("results")), []))[0]
 
 
 def values(**fields):
@@ -54,6 +58,36 @@ def test_numbers_that_yaml_leaves_as_text():
     assert sweep.coordinates["threshold"]["values"] == [5e-5, 1]
 
 
+def test_numbers_are_in_order_and_numeric_labels_stay_numbers():
+    sweep = sweep_of(
+        LOGISTIC
+        + """sweep:
+  system.r: [4, 3.6, 3.8]
+  rqa.threshold: [0.3, 0.2, 0.1]
+  size: {labels: [10, 2, 5e1], duration: [100, 20, 500]}"""
+    )
+    found = {name: each["values"] for name, each in sweep.coordinates.items()}
+    assert found == {
+        "r": [3.6, 3.8, 4],
+        "threshold": [0.3, 0.2, 0.1],
+        "size": [2, 10, 50],
+        "duration": [20, 100, 500],
+    }
+    assert sweep.describe([0, 4]) == "r=3.6, threshold=0.3..0.2, size=2..10"
+
+
+@pytest.mark.parametrize(
+    ("skip", "left"),
+    [
+        ("[pca, whiten]", ["observed", "ica", "statistics"]),
+        ("ica", ["observed", "whiten", "pca"]),
+    ],
+)
+def test_a_skipped_stage_takes_those_along_that_need_it(tmp_path, skip, left):
+    plan = Plan({"results": str(tmp_path), **study(f"{FIELD}skip: {skip}")}, [])
+    assert list(plan.tasks["e"].points[0]) == left
+
+
 def test_dimensions_groups_and_seeds():
     sweep = sweep_of(
         FIELD
@@ -72,7 +106,7 @@ def test_dimensions_groups_and_seeds():
     assert sweep.coordinates["c2"] == {
         "dim": "regime",
         "values": [-1.5, -1],
-        "long_name": "system.c2",
+        "attrs": {"long_name": "c2", "key": "system.c2", "label": "$c_2$"},
     }
     assert sweep.coordinates["ica_components"]["values"] == ["5", "null"]
     assert {(p.system.c1, p.system.c2) for p in sweep.points} == {(1, -1.5), (2, -1)}
@@ -84,6 +118,8 @@ def test_dimensions_groups_and_seeds():
     [
         FIELD + "ica: {seed: 3}\nsweep: {seed: [0, 1], system.diffusion: [1e-4, 2e-4]}",
         "kind: extraction\nduration: 20\nsweep: {system.kind: [lorenz, rossler], seed: [1, 2]}",
+        "kind: simulation\nsystem: {kind: local_cgl}\nduration: 9\n"
+        "sweep: {system.points: [1024, 256]}",
         "kind: recurrence\n"
         "sweep: {duration: [9, 10], system: [{kind: henon, a: 1}, {kind: lorenz}]}",
         "kind: extraction\ndata: {path: a.nc}\nextract: {method: search}\n"
@@ -92,9 +128,7 @@ def test_dimensions_groups_and_seeds():
 )
 def test_the_resolved_study_describes_the_same_points(text):
     sweep = sweep_of(text)
-    again = expand(
-        {"experiments": {"e": yaml.safe_load(yaml.safe_dump(sweep.resolved(), sort_keys=False))}}
-    )[1][0]
+    again = sweep_of(yaml.safe_dump(sweep.resolved(), sort_keys=False))
     assert [p.model_dump() for p in again.points] == [p.model_dump() for p in sweep.points]
 
 
@@ -124,6 +158,17 @@ def test_the_resolved_study_describes_the_same_points(text):
         (LOGISTIC + "observe: {points: 2}", "observe does not apply to logistic"),
         (LOGISTIC + "rqa: {embedding: 50, delay: 3}", "too short"),
         (LOGISTIC + "rqa: {window: 500}", "window"),
+        (FIELD + "skip: [pac]", "skip: .* did you mean 'pca'"),
+        (FIELD + "plot: [kurtosys]", "e.plot: .* did you mean 'kurtosis'"),
+        (FIELD + "figure: {labels: {sech_rat: a}}", "figure.labels: .* 'sech_rate'"),
+        (FIELD + "figure: {against: c2}\nsweep: {system.c1: [1, 2]}", "figure.against: .* 'c1'"),
+        (LOGISTIC + "claims: {a: {claim: So., of: DETT, low: 0}}", "claims.a.of: .* 'DET'"),
+        (
+            LOGISTIC + "claims: {a: {claim: So., of: L, where: {norm: maxx}, low: 0}}\n"
+            "sweep: {rqa.norm: [max, euclidean]}",
+            "claims.a.where.norm: .* did you mean 'max'",
+        ),
+        ("kind: recurrence\ndata: {path: 'nowhere/*.csv'}", "no file matches"),
         (FIELD + "ica: {components: 500}", "ica.components"),
         ("kind: recurrence\ndata: {path: nowhere.nc}", "nowhere.nc: there is no such file"),
         (
@@ -134,14 +179,14 @@ def test_the_resolved_study_describes_the_same_points(text):
 )
 def test_mistakes_are_named_before_anything_is_written(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
-        plan({"results": str(tmp_path), **study(text)}, [])
+        Plan({"results": str(tmp_path), **study(text)}, [])
     assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("name", ["../up", "a/b", "store", "{x}", ".hidden", "claims.csv", "$(ls)"])
 def test_names_that_make_no_safe_folder_are_refused(name):
     with pytest.raises(InputError, match="experiments: "):
-        expand({"experiments": {name: yaml.safe_load(LOGISTIC)}})
+        Plan({"experiments": {name: yaml.safe_load(LOGISTIC)}}, [])
 
 
 @pytest.mark.parametrize(
@@ -160,5 +205,7 @@ def test_broken_study_files(tmp_path, text, message):
 
 def test_an_input_is_never_an_output(tmp_path):
     saved = tmp_path / "e" / "study.yaml"
+    saved.parent.mkdir()
+    saved.write_text(yaml.safe_dump(study(LOGISTIC)))
     with pytest.raises(InputError, match="would overwrite its input"):
-        plan({"results": str(tmp_path), **study(LOGISTIC)}, [saved])
+        Plan({"results": str(tmp_path), **study(LOGISTIC)}, [saved])

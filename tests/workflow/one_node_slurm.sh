@@ -24,6 +24,9 @@ TaskPlugin=task/none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 SchedulerParameters=batch_sched_delay=0
+JobAcctGatherType=jobacct_gather/linux
+JobAcctGatherFrequency=1
+JobAcctGatherParams=OverMemoryKill
 MailProg=/bin/true
 JobCompType=jobcomp/filetxt
 JobCompLoc=$PWD/slurm-jobs.txt

@@ -1,7 +1,7 @@
 """config/quick.yaml, from a wheel, into a folder with a space in its name."""
 
+import contextlib
 import json
-import os
 import re
 import sys
 import zipfile
@@ -11,10 +11,10 @@ import pandas as pd
 import pytest
 import xarray as xr
 from matplotlib.image import imread
-from running import ROOT, call, rules_in
+from running import ROOT, call, rewrite, rules_in
 
 import chaosep as cs
-from chaosep.study.layout import STAGES
+from chaosep.study.stages import STAGES
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +33,7 @@ def run(folder, *options):
         "chaosep",
         "run",
         study,
+        "--verbose",
         "--out",
         "all results",
         "--",
@@ -51,16 +52,42 @@ def results(folder, output):
     return folder / "all results"
 
 
-def test_every_rule_runs_with_a_log_and_a_benchmark(output, results):
-    rules = set(STAGES) | {
+def test_the_rules_run_with_a_log_and_a_benchmark(output, results):
+    rules = {
         name
         for file in ROOT.glob("workflow/rules/*.smk")
         for name in re.findall(r"^rule (\w+):", file.read_text(), re.M)
     }
-    assert {*rules_in(output), "verdict"} == rules
-    assert "_workflow/Snakefile" in output or "_workflow/profiles" in output
+    ran = {*rules_in(output), "verdict"}
+    assert rules - ran == {"complex_field", "estimate", "share", "measure"}  # other tests have them
+    assert "_workflow/Snakefile" in output
+    assert re.search(r"wildcards: job=turbulence_c2~-1.1..-1.5_\w+", output)
     for kind in "logs", "benchmarks":
-        assert {path.stem for path in (results / kind).iterdir()} == rules
+        assert {path.name for path in (results / kind).iterdir()} == ran
+    (log,) = (results / "logs" / "survey").iterdir()
+    assert log.read_text().startswith("survey for turbulence: c2=-1.1..-1.5")
+
+
+def test_the_declared_variables_are_those_of_the_summaries(results):
+    declared = {name: words for stage in STAGES.values() for name, words in stage.variables.items()}
+    for file in results.glob("*/summary.nc"):
+        for name, each in cs.load(file).drop_vars(["failed", "reason"]).items():
+            assert each.long_name == declared[name]
+
+
+def test_each_experiment_shows_its_evidence_offline(results):
+    pages = {file.parent.name: file.read_text("utf-8") for file in results.glob("*/report.html")}
+    assert len(pages) == 7
+    for page in pages.values():
+        assert page.count('<img src="data:image/png') >= 2
+        assert not re.search(r"(src|href)=\"(?!data:)", page)
+    assert "Each fit over its data" in pages["lcgl"]
+    assert pages["route_to_chaos"].count("The recurrence plot of") == 3
+    assert ["sech_rate" in pages[name] for name in ("lcgl", "ncgl", "checked")] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_a_second_run_does_nothing(folder, results):
@@ -142,39 +169,55 @@ def test_snakemakes_own_report(folder, results):
     assert "ica_fig2.png" in (folder / "report.html").read_text(encoding="utf-8")
 
 
+FOLDER = {"summarise", "plot", "report"}
+PAPERS = {"papers_claims", "papers_report"}
+
+
+@contextlib.contextmanager
+def edited(path, change):
+    original = path.read_text(encoding="utf-8")
+    try:
+        rewrite(path, change(original))
+        yield
+    finally:
+        rewrite(path, original)
+
+
 @pytest.mark.parametrize(
     ("file", "expected"),
     [
-        ("plots/ica_paper.py", {"ica_figures", "report"}),
-        ("plots/sweeps.py", {"plot"}),
-        ("study/papers/ica_claims.py", {"claims", "report"}),
-        (
-            "recurrence/thresholds.py",
-            {"rqa", "clear", "summarise", "plot", "scenarios", "rqa_figures", "claims", "report"},
-        ),
-        (
-            "stats/events.py",
-            {
-                "measure",
-                "judge",
-                "clear",
-                "summarise",
-                "publish",
-                "plot",
-                "ica_figures",
-                "claims",
-                "report",
-            },
-        ),
+        ("papers/ica_figures.py", {"ica_figures", "papers_report"}),
+        ("plots/sweeps.py", {"plot", "report"}),
+        ("papers/ica_claims.py", PAPERS),
+        ("recurrence/thresholds.py", {"rqa", "scenarios", "rqa_figures", *FOLDER, *PAPERS}),
+        ("stats/events.py", {"statistics", "judge", "publish", "ica_figures", *FOLDER, *PAPERS}),
         ("io/columns.py", set()),
     ],
 )
 def test_editing_code_reruns_what_depends_on_it(folder, results, file, expected):
-    path = folder / "site" / "chaosep" / file
-    original, times = path.read_bytes(), path.stat()
-    try:
-        path.write_bytes(original + b"EDITED = True\n")
+    with edited(folder / "site" / "chaosep" / file, lambda text: text + "EDITED = True\n"):
         assert set(rules_in(run(folder, "--dry-run"))) == expected
-    finally:
-        path.write_bytes(original)
-        os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+
+
+def test_comments_and_docstrings_rerun_nothing(folder, results):
+    def remark(text):
+        return "# A remark.\n\n" + text.replace("A failure whose", "An error whose")
+
+    with edited(folder / "site" / "chaosep" / "errors.py", remark):
+        assert "Nothing to be done" in run(folder, "--dry-run")
+
+
+def test_a_kernel_follows_the_constants_that_it_imports(folder, results):
+    program = (
+        "import chaosep as cs; print(cs.simulate(cs.LocalCGL(), duration=1).phase[0, 0].item())"
+    )
+
+    def phase(**environment):
+        return call(
+            [sys.executable, "-c", program], folder, PYTHONPATH=str(folder / "site"), **environment
+        )
+
+    before = phase()
+    stencils = folder / "site" / "chaosep" / "systems" / "stencils.py"
+    with edited(stencils, lambda text: text.replace("[2 * weight / k", "[2.1 * weight / k")):
+        assert before != phase() == phase(NUMBA_CACHE_DIR=str(folder / "empty cache"))

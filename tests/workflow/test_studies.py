@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,10 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from running import CHAOSEP, ROOT, SNAKEMAKE, call, rules_in, run, write_study
+from running import CHAOSEP, SNAKEMAKE, call, due, rules_in, run, summary, write_study
 
 import chaosep as cs
-from chaosep.study.store import read_header
 
 ROUTE = """
 route:
@@ -32,14 +32,10 @@ holes:
 """
 
 
-def summary(study, name):
-    return cs.load(study.parent / "my results" / name / "summary.nc")
-
-
 def computed(study, stage):
     """The number of tasks in each finished job of a stage."""
-    files = (study.parent / "my results" / "store" / stage).glob("*.nc")
-    return sorted(len(read_header(file)["keys"]) for file in files)
+    receipts = (study.parent / "my results" / "store" / stage).glob("*.json")
+    return sorted(len(json.loads(file.read_bytes())["keys"]) for file in receipts)
 
 
 def test_a_sweep_grows_shrinks_and_matches_direct_calls(tmp_path):
@@ -62,11 +58,12 @@ def test_a_sweep_grows_shrinks_and_matches_direct_calls(tmp_path):
     assert f"numpy=={np.__version__}" in (folder / "versions.txt").read_text()
 
     # Going back computes nothing, and leaves nothing of the larger sweep behind.
-    assert set(rules_in(run(write_study(tmp_path, ROUTE % "[3.6, 4]")))) == {
-        "clear",
-        "summarise",
-        "plot",
+    assert due(write_study(tmp_path, ROUTE % "[3.6, 4]")) == {
+        "summarise": 1,
+        "plot": 2,
+        "report": 1,
     }
+    run(study)
     xr.testing.assert_equal(summary(study, "route"), found.sel(r=[3.6, 4]))
 
 
@@ -88,10 +85,10 @@ def test_values_depend_neither_on_cores_nor_on_batching(tmp_path):
 
 def test_a_diverging_point_is_marked_and_the_others_are_kept(tmp_path):
     study = write_study(tmp_path, ROUTE % "[3.9, 4.5]")
-    for output in run(study, status=1), (again := run(study, status=1)):
+    for output in run(study, status=1), run(study, status=1):
         assert "route: 4 of 8 points failed" in output[-2500:]
         assert "r=4.5, threshold=0.01, seed=0: simulate: Logistic(r=4.5) diverged" in output
-    assert rules_in(again) == {}
+    assert due(study) == {}
     found = summary(study, "route")
     np.testing.assert_array_equal(found.failed, found.DET.isnull())
     assert found.failed.all(["threshold", "seed"]).values.tolist() == [False, True]
@@ -185,29 +182,87 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
     assert long < 1.1 * short
 
 
-def test_another_workflow_imports_ours_as_a_module(tmp_path):
-    write_study(tmp_path, ROUTE % "[4]")
-    (tmp_path / "Snakefile").write_text(
-        f"""
+MODULE = """
 configfile: "my study.yaml"
 
+rule all:
+    input: "my results/route/rows.txt"
+
 module chaosep:
-    snakefile: {json.dumps(str(ROOT / "Snakefile"))}
+    snakefile: str(workflow_root() / "Snakefile")
     config: config
 
 use rule * from chaosep as chaosep_*
 
 rule mine:
     input: "my results/route/summary.csv"
-    output: "rows.txt"
-    shell: "wc -l < {{input:q}} > {{output}}"
+    output: "my results/route/rows.txt"
+    shell: "wc -l < {input:q} > {output:q}"
 """
+
+
+def test_another_workflow_imports_ours_and_keeps_its_default_target(tmp_path):
+    (tmp_path / "Snakefile").write_text(
+        "from chaosep.study.fingerprints import workflow_root" + MODULE
     )
-    call([*SNAKEMAKE, "--cores", "1", "rows.txt"], tmp_path)
-    assert int((tmp_path / "rows.txt").read_text()) == 5
+    for values, rows in ("[4]", 5), ("[3.9, 4]", 9):
+        write_study(tmp_path, ROUTE % values)
+        shutil.rmtree(tmp_path / ".snakemake", ignore_errors=True)
+        assert "chaosep_plot" not in call([*SNAKEMAKE, "--cores", "2"], tmp_path)
+        assert int((tmp_path / "my results" / "route" / "rows.txt").read_text()) == rows
+    assert "Nothing to be done" in call([*SNAKEMAKE, "--cores", "2"], tmp_path)
+    forced = call([*SNAKEMAKE, "--dry-run", "--forcerun", "chaosep_rqa"], tmp_path)
+    assert rules_in(forced) == {
+        "chaosep_rqa": 1,
+        "chaosep_summarise": 1,
+        "mine": 1,
+    }
+
+
+def test_a_simulation_is_measured_as_a_whole_whatever_is_observed(tmp_path):
+    study = write_study(
+        tmp_path,
+        """
+coarse: &whole
+  kind: simulation
+  system: {kind: local_cgl, points: 256, diffusion: 2e-4}
+  duration: 700
+  transient: 50
+  skip: [plot, report]
+  sweep: {seed: [0]}
+sparse: {<<: *whole, observe: {points: 16}}
+kept: {<<: *whole, observe: {points: 16}, keep_field: true}
+""",
+    )
+    run(study)
+    field = cs.simulate(cs.LocalCGL(points=256, diffusion=2e-4), duration=700, transient=50)
+    amplitude, rate = field.amplitude.values, float(cs.stats.defects(field).rate)
+    assert rate > 0
+    for name in "coarse", "sparse", "kept":
+        found = summary(study, name).isel(seed=0)
+        assert [found.field_mean, found.field_std, found.field_min, found.defect_rate] == (
+            pytest.approx([amplitude.mean(), amplitude.std(), amplitude.min(), rate], rel=1e-12)
+        )
+    cut, kept = (
+        cs.open_point(tmp_path / "my results" / name, "observed") for name in ("sparse", "kept")
+    )
+    xr.testing.assert_identical(cut, kept)
+
+
+def test_the_complex_field_is_decomposed(tmp_path):
+    text = """
+w: {kind: decomposition, system: {kind: local_cgl}, duration: 300, observe: {points: 8},
+    with_phase: true, ica: {steps: 20}, skip: [whiten, pca]}"""
+    run(write_study(tmp_path, text))
+    field = cs.observe(cs.simulate(cs.LocalCGL(), duration=300), points=8)
+    expected = cs.ica(field.amplitude * np.exp(1j * field.phase), steps=20)
+    xr.testing.assert_allclose(
+        cs.load(tmp_path / "my results" / "w" / "ica.nc"), expected, atol=1e-4
+    )
 
 
 def test_a_cluster_job_imports_nothing_heavy(tmp_path):
-    program = "import sys, chaosep.study.outline, chaosep.cli.main; print(*sys.modules)"
+    program = "import sys, chaosep.study.rules, chaosep.jobs.supervising,"
+    program += " chaosep.cli.main; print(*sys.modules)"
     loaded = set(call([sys.executable, "-c", program], tmp_path).split())
     assert not loaded & {"numpy", "scipy", "xarray", "numba", "matplotlib", "pandas", "pydantic"}

@@ -1,38 +1,10 @@
-# Each experiment's own folder: its summary, its figures, and its results if it has no sweep.
-
-
-localrules:
-    clear,
-    publish,
-    verdict,
-
-
-rule clear:
-    """Remove what an earlier plan left in the folder. The results themselves stay in the store."""
-    output:
-        OUT / "{experiment}" / ".plan-{plan}",
-    log:
-        OUT / "logs" / "clear" / "{experiment}-{plan}.log",
-    benchmark:
-        OUT / "benchmarks" / "clear" / "{experiment}-{plan}.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=experiment_memory,
-        runtime=experiment_runtime,
-    params:
-        folder=lambda wildcards, output: os.path.dirname(output[0]),
-        files=generated_files,
-    shell:
-        "rm -f -- {params.folder:q}/.plan-* {params.files:q} 2>{log:q} && touch -- {output:q}"
+# Each experiment's own folder: the stored results → summary → figures, claims and report.
 
 
 rule summarise:
     """Gather the points into one dataset."""
     input:
-        stamp=lambda wildcards: study.stamp(wildcards.experiment),
-        results=lambda wildcards: ancient(study.inputs_of(experiment_header(wildcards))),
+        results=study.summarise.reads("results"),
     output:
         summary=OUT / "{experiment}" / "summary.nc",
         table=report(OUT / "{experiment}" / "summary.csv", category="{experiment}"),
@@ -40,40 +12,40 @@ rule summarise:
         study=OUT / "{experiment}" / "study.yaml",
         versions=OUT / "{experiment}" / "versions.txt",
     log:
-        OUT / "logs" / "summarise" / "{experiment}.log",
+        LOGS / "summarise" / "{experiment}.log",
     benchmark:
-        OUT / "benchmarks" / "summarise" / "{experiment}.tsv"
+        BENCHMARKS / "summarise" / "{experiment}.tsv"
+    localrule: study.has_commas
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: study.summarise.threads
     resources:
-        mem_mb=experiment_memory,
-        runtime=experiment_runtime,
+        **study.summarise.resources,
     params:
-        description=lambda wildcards: str(study.description(wildcards.experiment)),
+        order=study.summarise.order,
     script:
         "../../scripts/summarise.py"
 
 
 rule publish:
-    """Give a result its plain name."""
+    """Give a result its plain name, where nothing is swept."""
     input:
-        summary=OUT / "{experiment}" / "summary.nc",
-        stored=lambda wildcards: ancient(published(wildcards)[0]),
+        summary=study.publish.reads("summary"),
+        stored=study.publish.reads("stored"),
     output:
         OUT / "{experiment}" / "{result}.nc",
     log:
-        OUT / "logs" / "publish" / "{experiment}-{result}.log",
+        LOGS / "publish" / "{experiment}-{result}.log",
     benchmark:
-        OUT / "benchmarks" / "publish" / "{experiment}-{result}.tsv"
+        BENCHMARKS / "publish" / "{experiment}-{result}.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: study.publish.threads
     resources:
-        mem_mb=experiment_memory,
-        runtime=experiment_runtime,
+        **study.publish.resources,
     params:
-        key=lambda wildcards: published(wildcards)[1],
+        order=study.publish.order,
     script:
         "../../scripts/publish.py"
 
@@ -81,8 +53,8 @@ rule publish:
 rule plot:
     """Draw curves, heat maps, or an overview where nothing is swept."""
     input:
-        summary=OUT / "{experiment}" / "summary.nc",
-        code=script_files("plot"),
+        summary=study.plot.reads("summary"),
+        points=study.plot.reads("points"),
     output:
         OUT / "{experiment}" / "figures" / "{figure}.pdf",
         report(
@@ -91,15 +63,17 @@ rule plot:
             category="{experiment}",
         ),
     log:
-        OUT / "logs" / "plot" / "{experiment}-{figure}.log",
+        LOGS / "plot" / "{experiment}-{figure}.log",
     benchmark:
-        OUT / "benchmarks" / "plot" / "{experiment}-{figure}.tsv"
+        BENCHMARKS / "plot" / "{experiment}-{figure}.tsv"
+    localrule: study.has_commas
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: study.plot.threads
     resources:
-        mem_mb=experiment_memory,
-        runtime=experiment_runtime,
+        **study.plot.resources,
+    params:
+        order=study.plot.order,
     script:
         "../../scripts/plot.py"
 
@@ -107,41 +81,66 @@ rule plot:
 rule judge:
     """Judge the experiment's own claims."""
     input:
-        summary=OUT / "{experiment}" / "summary.nc",
-        code=script_files("judge"),
+        summary=study.judge.reads("summary"),
     output:
         report(OUT / "{experiment}" / "claims.csv", category="{experiment}"),
     log:
-        OUT / "logs" / "judge" / "{experiment}.log",
+        LOGS / "judge" / "{experiment}.log",
     benchmark:
-        OUT / "benchmarks" / "judge" / "{experiment}.tsv"
+        BENCHMARKS / "judge" / "{experiment}.tsv"
+    localrule: study.has_commas
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: study.judge.threads
     resources:
-        mem_mb=experiment_memory,
-        runtime=experiment_runtime,
+        **study.judge.resources,
+    params:
+        order=study.judge.order,
     script:
         "../../scripts/judge.py"
 
 
-rule verdict:
-    """Fail, once all else is done, if any point has."""
+rule report:
+    """Write the page that shows the numbers and the evidence."""
     input:
-        ancient(lambda wildcards: study.targets()),
-        points=lambda wildcards: [OUT / name / "points.csv" for name in study.experiments],
+        summary=study.report.reads("summary"),
+        points=study.report.reads("points"),
     output:
-        study.store / "studies" / "{plan}.passed",
+        OUT / "{experiment}" / "report.html",
     log:
-        OUT / "logs" / "verdict" / "{plan}.log",
+        LOGS / "report" / "{experiment}.log",
     benchmark:
-        OUT / "benchmarks" / "verdict" / "{plan}.tsv"
-    retries: 0
+        BENCHMARKS / "report" / "{experiment}.tsv"
+    localrule: study.has_commas
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: study.report.threads
     resources:
-        mem_mb=papers_memory,
-        runtime=papers_runtime,
+        **study.report.resources,
+    params:
+        order=study.report.order,
+    script:
+        "../../scripts/report.py"
+
+
+rule verdict:
+    """Fail, once all else is done, if a point has failed or a file is not as it was written."""
+    input:
+        targets=study.verdict.reads("targets"),
+    output:
+        study.results.run / "verdict.txt",
+    log:
+        LOGS / "verdict" / "verdict.log",
+    benchmark:
+        BENCHMARKS / "verdict" / "verdict.tsv"
+    retries: 0
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: study.verdict.threads
+    resources:
+        **study.verdict.resources,
+    params:
+        order=study.verdict.order,
     script:
         "../../scripts/verdict.py"

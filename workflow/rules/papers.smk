@@ -1,27 +1,27 @@
-# The papers' figures, claims and report.
+# The three experiments of the papers → their figures, claims and report.
 
-from chaosep.study.layout import ICA_FIGURES, RQA_FIGURES
+from chaosep.papers.names import ICA_FIGURES, RQA_FIGURES
 
 
 rule ica_figures:
     """Draw the figures of the ICA paper."""
     input:
-        local_cgl=of_paper("local_cgl", "field", "pca", "ica", "statistics"),
-        nonlocal_cgl=of_paper("nonlocal_cgl", "field", "pca", "ica", "statistics"),
-        code=script_files("ica_figures"),
+        local_cgl=study.ica_figures.reads("local_cgl"),  # field, pca, ica and statistics
+        nonlocal_cgl=study.ica_figures.reads("nonlocal_cgl"),
     output:
         pdf=[OUT / "figures" / f"{name}.pdf" for name in ICA_FIGURES],
         png=[captioned(name, "ICA paper") for name in ICA_FIGURES],
     log:
-        OUT / "logs" / "ica_figures.log",
+        LOGS / "ica_figures" / "papers.log",
     benchmark:
-        OUT / "benchmarks" / "ica_figures.tsv"
+        BENCHMARKS / "ica_figures" / "papers.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: study.ica_figures.threads
     resources:
-        mem_mb=papers_memory,
-        runtime=papers_runtime,
+        **study.ica_figures.resources,
+    params:
+        order=study.ica_figures.order,
     script:
         "../../scripts/ica_figures.py"
 
@@ -29,22 +29,23 @@ rule ica_figures:
 rule scenarios:
     """Compute the extraction paper's success rates and examples."""
     input:
-        summary=of_paper("scenarios", "summary"),
-        code=script_files("scenarios"),
+        summary=study.scenarios.reads("summary"),
+        points=study.scenarios.reads("points"),
     output:
         rates=OUT / "papers" / "success_rates.nc",
         table=OUT / "papers" / "success_rates.csv",
         examples=OUT / "papers" / "examples.nc",
     log:
-        OUT / "logs" / "scenarios.log",
+        LOGS / "scenarios" / "papers.log",
     benchmark:
-        OUT / "benchmarks" / "scenarios.tsv"
+        BENCHMARKS / "scenarios" / "papers.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: study.scenarios.threads
     resources:
-        mem_mb=papers_memory,
-        runtime=papers_runtime,
+        **study.scenarios.resources,
+    params:
+        order=study.scenarios.order,
     script:
         "../../scripts/scenarios.py"
 
@@ -52,73 +53,73 @@ rule scenarios:
 rule rqa_figures:
     """Draw the figures of the extraction paper."""
     input:
-        summary=of_paper("scenarios", "summary"),
-        rates=rules.scenarios.output.rates,
-        examples=rules.scenarios.output.examples,
-        code=script_files("rqa_figures"),
+        summary=study.rqa_figures.reads("summary"),
+        points=study.rqa_figures.reads("points"),
+        rates=study.rqa_figures.reads("rates"),
+        examples=study.rqa_figures.reads("examples"),
     output:
         pdf=[OUT / "figures" / f"{name}.pdf" for name in RQA_FIGURES],
         png=[captioned(name, "Extraction paper") for name in RQA_FIGURES],
     log:
-        OUT / "logs" / "rqa_figures.log",
+        LOGS / "rqa_figures" / "papers.log",
     benchmark:
-        OUT / "benchmarks" / "rqa_figures.tsv"
+        BENCHMARKS / "rqa_figures" / "papers.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: study.rqa_figures.threads
     resources:
-        mem_mb=papers_memory,
-        runtime=papers_runtime,
+        **study.rqa_figures.resources,
+    params:
+        order=study.rqa_figures.order,
     script:
         "../../scripts/rqa_figures.py"
 
 
-rule claims:
+rule papers_claims:
     """Judge the papers' claims."""
     input:
-        local_cgl=of_paper("local_cgl", "statistics"),
-        nonlocal_cgl=of_paper("nonlocal_cgl", "statistics"),
-        summary=of_paper("scenarios", "summary"),
-        rates=rules.scenarios.output.rates,
-        examples=rules.scenarios.output.examples,
-        code=script_files("claims"),
+        local_cgl=study.papers_claims.reads("local_cgl"),  # statistics
+        nonlocal_cgl=study.papers_claims.reads("nonlocal_cgl"),
+        summary=study.papers_claims.reads("summary"),
+        points=study.papers_claims.reads("points"),
+        rates=study.papers_claims.reads("rates"),
+        examples=study.papers_claims.reads("examples"),
     output:
         report(OUT / "claims.csv", category="Claims"),
     log:
-        OUT / "logs" / "claims.log",
+        LOGS / "papers_claims" / "papers.log",
     benchmark:
-        OUT / "benchmarks" / "claims.tsv"
+        BENCHMARKS / "papers_claims" / "papers.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: study.papers_claims.threads
     resources:
-        mem_mb=papers_memory,
-        runtime=papers_runtime,
+        **study.papers_claims.resources,
+    params:
+        order=study.papers_claims.order,
     script:
-        "../../scripts/claims.py"
+        "../../scripts/papers_claims.py"
 
 
-rule report:
+rule papers_report:
     """Write the page of claims and figures."""
     input:
-        claims=rules.claims.output[0],
-        local_cgl=of_paper("local_cgl", "statistics"),
-        nonlocal_cgl=of_paper("nonlocal_cgl", "statistics"),
-        figures=[OUT / "figures" / f"{name}.png" for name in (*ICA_FIGURES, *RQA_FIGURES)],
-        template=CAPTIONS / "report.html",
-        captions=[CAPTIONS / f"{name}.rst" for name in (*ICA_FIGURES, *RQA_FIGURES)],
-        code=script_files("report"),
+        claims=study.papers_report.reads("claims"),
+        figures=study.papers_report.reads("figures"),
+        local_cgl=study.papers_report.reads("local_cgl"),  # statistics
+        nonlocal_cgl=study.papers_report.reads("nonlocal_cgl"),
     output:
         OUT / "report.html",
     log:
-        OUT / "logs" / "report.log",
+        LOGS / "papers_report" / "papers.log",
     benchmark:
-        OUT / "benchmarks" / "report.tsv"
+        BENCHMARKS / "papers_report" / "papers.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: study.papers_report.threads
     resources:
-        mem_mb=papers_memory,
-        runtime=papers_runtime,
+        **study.papers_report.resources,
+    params:
+        order=study.papers_report.order,
     script:
-        "../../scripts/report.py"
+        "../../scripts/papers_report.py"

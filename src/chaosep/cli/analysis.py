@@ -18,7 +18,8 @@ from chaosep.provenance import provenance, with_lineage
 if TYPE_CHECKING:
     import xarray as xr
 
-File = Annotated[Path, Parameter(help="netCDF, text, .xlsx, .npy, .mat or .wav.")]
+FORMATS = "netCDF, text, .xlsx, .npy, .mat or .wav"
+File = Annotated[Path, Parameter(help=f"{FORMATS}.")]
 NO_OUTPUTS = Outputs()
 
 

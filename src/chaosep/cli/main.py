@@ -18,7 +18,8 @@ _COMMANDS = {
     ),
     "rqa": (
         "rqa",
-        "Quantify the recurrences of each column. A list such as 1,2,4 runs each of its values.",
+        "Quantify the recurrences of each column, in one file or in a cohort of files. "
+        "A list such as 1,2,4 runs each of its values.",
         "trace.csv --column voltage --window 2000 --plot windows.png",
     ),
     "extract": (
@@ -32,6 +33,12 @@ _COMMANDS = {
         "lorenz --rho 35 --duration 100 -o lorenz.nc",
     ),
     "run": ("run", "Run a study; without one, reproduce both papers.", "study.yaml -- --dry-run"),
+    "clean": ("clean", "Remove the stored results that no experiment's folder uses.", "results"),
+    "export": (
+        "export",
+        "Copy one experiment so that it opens anywhere.",
+        "results/holes to_share",
+    ),
 }
 _EXAMPLES = {name: f"chaosep {name} {example}" for name, (*_, example) in _COMMANDS.items()}
 _HELP = "\n".join(["Find the structure in chaotic data.\n\n```", *_EXAMPLES.values(), "```"])

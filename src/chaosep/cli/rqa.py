@@ -1,13 +1,16 @@
 """`chaosep rqa`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
 import chaosep as cs
-from chaosep.cli.analysis import NO_OUTPUTS, Analysis, File
+from chaosep.cli.analysis import FORMATS, NO_OUTPUTS, Analysis
 from chaosep.cli.arguments import given, with_options
+from chaosep.cli.cohort import Cohort, Shaping, names_several
 from chaosep.cli.outputs import Outputs
+from chaosep.errors import ChaosepError
 from chaosep.io.options import ReadOptions
 from chaosep.recurrence.options import PlotOptions, RqaOptions
 
@@ -17,16 +20,57 @@ if TYPE_CHECKING:
 Trajectory = Annotated[
     bool, Parameter(group="Method", negative=(), help="The columns form one state.")
 ]
+Files = Annotated[
+    list[Path],
+    Parameter(help=f"{FORMATS}. Several files, or a folder, make a cohort.", negative=()),
+]
+Table = Annotated[
+    Path | None, Parameter(group="Cohort", help="A table with a row for each file, to join.")
+]
+Shared = Annotated[
+    bool, Parameter(group="Cohort", help="All files share the estimated embedding, or not.")
+]
+_NUMBER = "{:.5g}".format
+_SELDOM_READ = ("time_step", "DIV", "Vmax", "Ventr", "W", "Wmax", "Wentr", "RTE", "TREND")
 _SIDE_BY_SIDE, _MOST_ROWS = 6, 24
 _CHOSEN = ("embedding", "delay", "theiler", "threshold")
 
 
 @with_options(Method=[RqaOptions], Reading=[ReadOptions])
 def rqa(
-    file: File, /, *, trajectory: Trajectory = False, outputs: Outputs = NO_OUTPUTS, **options: Any
+    files: Files,
+    /,
+    *,
+    trajectory: Trajectory = False,
+    table: Table = None,
+    shared: Shared = True,
+    outputs: Outputs = NO_OUTPUTS,
+    **options: Any,
 ) -> None:
+    shaped = _as_one_state if trajectory else _as_series
+    if len(files) == 1 and not (table or names_several(files[0])):
+        _one_file(files[0], shaped, outputs, options)
+    else:
+        _cohort(Cohort(files, table, shaped, outputs, options), shared, outputs)
+
+
+def _cohort(cohort: Cohort, shared: bool, outputs: Outputs) -> None:
+    result, remarks = cohort.quantify(shared)
+    table = cohort.table(result)
+    shown = table.drop(columns=["failed", "reason", *table.filter(like="own_")])
+    shown = shown.drop(columns=[name for name in _SELDOM_READ if name in shown])
+    summary = "\n".join(
+        [shown.to_string(index=False, float_format=_NUMBER, max_rows=60, na_rep=""), *remarks]
+    )
+    outputs.deliver(result, summary, result, lambda: table, lambda: cs.plots.curves(result))
+    if failed := int(result["failed"].sum()):
+        reasons = [f"  {reason}" for reason in result["reason"].values if reason]
+        raise ChaosepError("\n".join([f"{failed} of {len(cohort.files)} files failed:", *reasons]))
+
+
+def _one_file(file: Path, shaped: Shaping, outputs: Outputs, options: dict[str, Any]) -> None:
     analysis = Analysis(file, outputs, options, RqaOptions)
-    data = _as_one_state(analysis.data) if trajectory else _as_series(analysis.data)
+    data = shaped(analysis.data)
     with analysis.naming_the_file():
         result = cs.rqa(data, **analysis.options)
 
@@ -58,7 +102,6 @@ def _table(result: "xr.Dataset") -> Any:
 
 
 def _text(table: Any) -> str:
-    number = "{:.5g}".format
     if len(table) <= _SIDE_BY_SIDE:
-        return table.T.to_string(header=False, float_format=number)
-    return table.to_string(index=False, float_format=number, max_rows=_MOST_ROWS)
+        return table.T.to_string(header=False, float_format=_NUMBER)
+    return table.to_string(index=False, float_format=_NUMBER, max_rows=_MOST_ROWS)

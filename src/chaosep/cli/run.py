@@ -1,7 +1,7 @@
 """`chaosep run`: a study through the workflow that ships with the package."""
 
+import contextlib
 import importlib.util
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,13 +9,17 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from chaosep.errors import InputError
-from chaosep.study.fingerprints import workflow_root
+
+Flag = Annotated[bool, Parameter(negative=())]
+_AFTER_THE_STAGES = ("summarise", "publish", "plot", "judge", "report")
 
 
 def run(
     *arguments: Annotated[str, Parameter(name="[STUDY.yaml] [-- SNAKEMAKE OPTIONS]")],
     out: Path | None = None,
-    slurm: Annotated[bool, Parameter(negative=())] = False,
+    redo: Annotated[list[str] | None, Parameter(negative=())] = None,
+    slurm: Flag = False,
+    verbose: Annotated[Flag, Parameter(alias="-v")] = False,
 ) -> None:
     """
     Parameters
@@ -25,9 +29,18 @@ def run(
         What follows `--` goes to Snakemake.
     out
         The results folder, in place of the study's own.
+    redo
+        Compute this stage again, and all that follows from it.
     slurm
         Submit the jobs to SLURM instead of using all cores of this machine.
+    verbose
+        Show Snakemake's own output in place of the progress.
     """
+    from snakemake.cli import main as snakemake
+
+    from chaosep.cli.progress import watching
+    from chaosep.study.fingerprints import workflow_root
+
     count = len(sys.argv) - sys.argv.index("--") - 1 if "--" in sys.argv else 0
     studies, passed = arguments[: len(arguments) - count], list(arguments[len(arguments) - count :])
     if len(studies) > 1:
@@ -36,22 +49,12 @@ def run(
         )
 
     root = workflow_root()
-    command = [sys.executable, "-m", "snakemake"]
-    if studies:
-        from chaosep.study.reading import read_study
-
-        shipped = {path.stem: path for path in (root / "config").rglob("*.yaml")}
-        study = Path(studies[0])
-        study = study if study.is_file() else shipped.get(studies[0], study)
-        read_study(study)  # Snakemake's own message about broken YAML names no line
-        command += ["--configfile", str(study.absolute())]
+    command = ["--configfile", str(_study_file(studies[0], root))] if studies else []
     if out:
-        # Snakemake heeds only its last --config, so ours joins the user's if there is one.
-        flags = [k for k, word in enumerate(passed) if word in ("--config", "-C")]
-        if flags:
-            passed.insert(flags[-1] + 1, f"results={out.absolute()}")
-        else:
-            command += ["--config", f"results={out.absolute()}"]
+        setting = f"results={out.expanduser().absolute().as_uri()}"  # a path would be read as YAML
+        command += _join(passed, ("--config", "-C"), [setting])
+    if redo:
+        command += _join(passed, ("--forcerun", "-R"), list(map(_rule, redo)))
     if slurm:
         if not importlib.util.find_spec("snakemake_executor_plugin_slurm"):
             raise InputError(
@@ -60,4 +63,37 @@ def run(
         command += ["--profile", str(root / "workflow" / "profiles" / "slurm")]
     elif not {"--profile", "--executor", "-e"} & set(passed):
         command += ["--cores", "all"]
-    os.execv(sys.executable, [*command, "--snakefile", str(root / "Snakefile"), *passed])
+    command += ["--workflow-profile", str(root / "profiles" / "default")]
+    with contextlib.nullcontext() if verbose or "--verbose" in passed else watching():
+        snakemake([*command, "--snakefile", str(root / "Snakefile"), *passed])
+
+
+def _study_file(typed: str, root: Path) -> Path:
+    from chaosep.io.studies import read_study
+
+    shipped = {path.stem: path for path in (root / "config").rglob("*.yaml")}
+    study = Path(typed) if Path(typed).is_file() else shipped.get(typed, Path(typed))
+    read_study(study)  # Snakemake's own message about broken YAML names no line
+    return study.absolute()
+
+
+def _join(passed: list[str], flags: tuple[str, str], values: list[str]) -> list[str]:
+    """Snakemake heeds only the last use of a flag, so our values join the user's, if any."""
+    places = [k for k, word in enumerate(passed) if word in flags]
+    if not places:
+        return [flags[0], *values]
+    passed[places[-1] + 1 : places[-1] + 1] = values
+    return []
+
+
+def _rule(stage: str) -> str:
+    from chaosep.parameters import suggestion
+    from chaosep.study.stages import STAGES
+
+    rules = [*STAGES, *_AFTER_THE_STAGES]
+    if stage not in rules:
+        raise InputError(
+            f"--redo: there is no stage '{stage}'; {suggestion(stage, rules)} "
+            f"Stages: {', '.join(rules)}"
+        )
+    return stage

@@ -14,6 +14,7 @@ from chaosep.labelled import described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.stats.randomised import random_phases
+from chaosep.stats.variables import CONTROLS
 
 _SURROGATE_STEPS = 300  # a Gaussian field has no optimum to converge to
 
@@ -49,15 +50,9 @@ def controls(result: xr.Dataset, options: ControlOptions) -> xr.Dataset:
         removed = _dependence(signals, principal) - _dependence(signals, remixing)
         rows.append((np.median(extent(remixed)), localised.mean(), gapped, removed / len(basis)))
 
-    names = {
-        "extent": "median share of the cells that a vector occupies",
-        "localised": "share of localised vectors",
-        "gapped": "share of vectors that change sign at a gap",
-        "information": "mutual information removed beyond PCA, in nats per component",
-    }
     variables = {
-        name: described("control", column, names[name])
-        for name, column in zip(names, np.transpose(rows), strict=True)
+        name: described("control", column, long_name)
+        for (name, long_name), column in zip(CONTROLS.items(), np.transpose(rows), strict=True)
     }
     coords = {"control": described("control", list(remixings), "method")}
     return xr.Dataset(variables, coords, provenance("controls", options.model_dump(), options.seed))

@@ -1,11 +1,13 @@
 """Independent component analysis by extended infomax."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.decomposition.description import describe
-from chaosep.decomposition.options import IcaOptions
+from chaosep.decomposition.options import FieldOptions, IcaOptions
 from chaosep.decomposition.ordering import order_and_signs
 from chaosep.decomposition.principal import leading
 from chaosep.decomposition.samples import Samples
@@ -49,6 +51,11 @@ def ica(data: Data, options: IcaOptions) -> xr.Dataset:
         "solver_sign": described("component", signs[order], "sign that the solver found"),
     }
     return samples.decomposition(unmixing, basis, attrs, shares, coords, sources)
+
+
+def usual_components(data: Data, **options: Any) -> int:
+    """The number of components that `ica` keeps if it is not told."""
+    return len(_subspace(Samples(data, FieldOptions(**options)), None)[0].basis)
 
 
 def _account(samples: Samples, reason: str, kept: int, steps: int, residual: float) -> list[str]:

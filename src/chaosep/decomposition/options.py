@@ -29,13 +29,16 @@ class SolverOptions(Options):
         default="lbfgs", description="Preconditioned L-BFGS, or the paper's learning rule."
     )
     tol: Positive = Field(
-        default=1e-6, description="Stop when no entry of I − E[φ(y)yᵀ] is larger than this."
+        default=1e-6,
+        title="tolerance",
+        description="Stop when no entry of I − E[φ(y)yᵀ] is larger than this.",
     )
     steps: Annotated[Count, Field(le=10**7)] | None = Field(
         default=None, description="Stop after this many steps at the latest, converged or not."
     )
     learning_rate: Positive | None = Field(
         default=None,
+        title="$η$",
         description="The η of the natural gradient; if not given, 0.2, lowered where unstable.",
     )
 
@@ -53,7 +56,7 @@ class IcaOptions(FieldOptions, SolverOptions):
         "but at most one for every ten samples.",
     )
     initial: Literal["identity", "random"] = Field(
-        default="identity", description="The first unmixing matrix."
+        default="identity", title="first matrix", description="The first unmixing matrix."
     )
     seed: Seed = Field(default=0, description="Seed of the random first matrix.")
 

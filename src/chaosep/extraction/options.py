@@ -17,12 +17,24 @@ class ScoreOptions(Options):
     angles: Annotated[Count, Field(ge=4, le=100_000)] = Field(
         default=180, description="Number of angles tried from 0 up to π."
     )
-    embedding: Embedding = Field(default=3, description="Embedding dimension of the search.")
-    delay: Count = Field(default=3, description="Embedding delay of the search, in samples.")
-    threshold: Positive = Field(default=0.1, description="States recur within this distance ε.")
+    embedding: Embedding = Field(
+        default=3, title="$m$", description="Embedding dimension of the search."
+    )
+    delay: Count = Field(
+        default=3, title="$τ$", description="Embedding delay of the search, in samples."
+    )
+    threshold: Positive = Field(
+        default=0.1, title="$ε$", description="States recur within this distance ε."
+    )
     norm: Norm = Field(default="euclidean", description="The distance between states.")
-    band: Band = Field(default=(40, 60), description="Line lengths that count in `determinism`.")
-    min_line: Count = Field(default=2, description="The shortest line that counts in `entropy`.")
+    band: Band = Field(
+        default=(40, 60),
+        title="band of line lengths",
+        description="Line lengths that count in `determinism`.",
+    )
+    min_line: Count = Field(
+        default=2, title="shortest line", description="The shortest line that counts in `entropy`."
+    )
 
 
 class ExtractOptions(ScoreOptions):
@@ -33,6 +45,7 @@ class ExtractOptions(ScoreOptions):
     )
     threshold: Positive | None = Field(  # type: ignore[assignment]
         default=None,
+        title="$ε$",
         description="The search's ε; if not given, 0.1, doubled up to 0.8 while the score is flat.",
     )
     score: Score = Field(default="entropy", description="What the search optimises.")

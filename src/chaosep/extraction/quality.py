@@ -1,18 +1,16 @@
 """How well an extraction did, where the true source is known."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 
 from chaosep.arrays import Array
+from chaosep.extraction.variables import EVALUATION
 from chaosep.labelled import described
 from chaosep.provenance import provenance
 
 TOLERANCE_DEGREES = 3  # an angle so near the right one is a success
-_TRAITS = {
-    "p_value": "p-value",
-    "gain": "gain over a linear forecast (dB)",
-    "period": "period, in samples",
-}
 _CEILING_DB = 120  # beyond it the ratio only shows rounding error
 
 
@@ -43,30 +41,28 @@ def evaluate(
     angles: xr.Dataset | None = None,
 ) -> xr.Dataset:
     """The figures of merit of an extraction's first source, as far as the truth is known."""
-    variables = {}
+    found: dict[str, Any] = {}
     if extracted is not None:
         is_ranked = "p_value" in extracted  # a baseline is not, so it is given its best component
-        for name, long_name in _TRAITS.items():
-            variables[name] = described((), extracted[name][0] if is_ranked else np.nan, long_name)
+        for name in "p_value", "gain", "period":
+            found[name] = extracted[name][0] if is_ranked else np.nan
         if mixture is not None:
             source = mixture["originals"].values[:, 0]
             outputs = extracted["sources"].values.T[: 1 if is_ranked else None]
-            found = max(signal_to_interference(output, source) for output in outputs)
+            sir = max(signal_to_interference(output, source) for output in outputs)
             best = signal_to_interference(
                 best_linear_output(mixture["mixtures"].values, source), source
             )
-            variables["sir"] = described((), found, "SIR of the output (dB)")
-            variables["best_sir"] = described((), best, "SIR of the best linear output (dB)")
-            variables["shortfall"] = described(
-                (),
-                best - found if best < _CEILING_DB - 1 else np.nan,
-                "shortfall from the best linear output (dB)",
-            )
+            shortfall = best - sir if best < _CEILING_DB - 1 else np.nan
+            found |= {"sir": sir, "best_sir": best, "shortfall": shortfall}
     if angles is not None:
-        variables |= {name: angles[name].variable for name in ("score", "best_angle")}
+        found["best_angle"] = angles["best_angle"]
         if mixture is not None and mixture["mixing"].shape == (2, 2):
-            errors = angle_errors(angles, mixture["mixing"].values)
-            variables["angle_error"] = described("score", errors, "angle error (°)")
-            hits = (errors <= TOLERANCE_DEGREES + 1e-9).astype(float)
-            variables["success"] = described("score", hits, "success rate")
-    return xr.Dataset(variables, attrs=provenance("evaluate", {}))
+            errors = found["angle_error"] = angle_errors(angles, mixture["mixing"].values)
+            found["success"] = (errors <= TOLERANCE_DEGREES + 1e-9).astype(float)
+    variables = {
+        name: described(["score"] * np.ndim(values), values, EVALUATION[name])
+        for name, values in found.items()
+    }
+    coords = {} if angles is None else {"score": angles["score"].variable}
+    return xr.Dataset(variables, coords, provenance("evaluate", {}))

@@ -19,6 +19,8 @@ from chaosep.labelled import described
 from chaosep.provenance import provenance
 
 STACKED = "result"
+FAILURE = "failure"  # the attribute of an empty result that says why it is empty
+OPEN_BUNDLES = 6  # so many are worth keeping open
 _READ_ALONE = 1e6  # bytes; smaller results are read all at once, which is quicker
 
 
@@ -43,15 +45,21 @@ def _own_variables(dataset: xr.Dataset) -> list[tuple[Hashable, xr.Variable]]:
     return [item for item in dataset.variables.items() if item[1].dims != (item[0],)]
 
 
+def _layout(name: Hashable, variable: xr.Variable) -> Hashable:
+    """All that the variables in a stack must share."""
+    labels: Hashable = None
+    if variable.dims == (name,):
+        values = variable.values
+        labels = tuple(values) if values.dtype.kind == "O" else values.tobytes()
+    return name, variable.dims, variable.shape, variable.dtype, repr(variable.attrs), labels
+
+
 def save_bundle(results: Iterable[tuple[str, xr.Dataset]], path: PathLike) -> None:
     """Write results by their keys."""
     stacks: dict[Hashable, _Stack] = {}
     index = []
     for key, result in results:
-        layout = tuple(
-            (name, variable.values.tobytes() if variable.dims == (name,) else variable.shape)
-            for name, variable in result.variables.items()
-        )
+        layout = tuple(_layout(*item) for item in result.variables.items())
         stack = stacks.setdefault(layout, _Stack(len(stacks), result))
         attributes = json.dumps(result.attrs, default=lambda value: value.tolist())
         index.append((key, stack.number, len(stack.rows), attributes))
@@ -85,9 +93,13 @@ class Bundle:
         self._root = open_lazily(path)
         self._groups: dict[int, xr.Dataset] = {}
         self._index: dict[str, tuple[int, int, str]] = {}
-        if "attributes" in self._root:
+        if {"key", "group", "row", "attributes"} == set(self._root.data_vars):
             keys, *rest = (self._root[name].values.tolist() for name in self._root.data_vars)
             self._index = dict(zip(keys, zip(*rest, strict=True), strict=True))
+
+    def keys(self) -> list[str]:
+        """Empty for a lone result."""
+        return list(self._index)
 
     def attributes(self, key: str) -> dict[str, Any]:
         return json.loads(self._index[key][2]) if self._index else self._root.attrs

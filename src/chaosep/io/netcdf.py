@@ -37,7 +37,10 @@ def _text_encoding(dataset: xr.Dataset) -> dict[Any, Any]:
 
 
 def save_chunks(chunks: Iterable[xr.Dataset], path: PathLike) -> None:
-    """Write consecutive pieces along `time` as one dataset, holding one piece at a time."""
+    """Write consecutive pieces along `time` as one dataset, holding one piece at a time.
+
+    The last piece may bring further attributes.
+    """
     pieces = iter(chunks)
     first = next(pieces)
     growing = [name for name, variable in first.variables.items() if "time" in variable.dims]
@@ -47,10 +50,12 @@ def save_chunks(chunks: Iterable[xr.Dataset], path: PathLike) -> None:
         with netCDF4.Dataset(scratch, "a") as file:
             for name in growing:
                 file[str(name)].set_var_chunk_cache(size=0)  # whole chunks go straight to disk
+            piece = first
             for piece in pieces:
                 end = len(file.dimensions["time"])
                 for name in growing:
                     file[str(name)][end : end + piece.sizes["time"]] = piece[name].values
+            file.setncatts(piece.attrs)
 
 
 def opened(path: PathLike, **options: Any) -> xr.Dataset:

@@ -14,13 +14,12 @@ from chaosep.io.columns import Column, Table, array_table, cell_table
 from chaosep.io.evenness import in_even_time
 from chaosep.io.options import ReadOptions
 from chaosep.io.text import text_cells
-from chaosep.io.workbooks import workbook_cells
+from chaosep.io.workbooks import WORKBOOKS, workbook_cells
 from chaosep.labelled import time_first
 from chaosep.parameters import takes
 
 _NETCDF = (".nc", ".nc3", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf5")
 _ARRAYS = {".npy": arrays.npy_array, ".mat": arrays.mat_array, ".wav": arrays.wav_array}
-_WORKBOOKS = (".xlsx", ".xlsm")
 _MOST_NAMED = 12
 
 
@@ -59,7 +58,7 @@ def _read(file: Path, options: ReadOptions) -> tuple[xr.DataArray, list[str]]:
         if time is not None and len(time) == len(field):
             field = field.assign_coords(time=time)
     else:
-        cells = (workbook_cells if suffix in _WORKBOOKS else text_cells)(file, options)
+        cells = (workbook_cells if suffix in WORKBOOKS else text_cells)(file, options)
         return channels_of(cell_table(cells, options), options)
     field, timing = in_even_time(field, options.uneven)
     return field, [timing]

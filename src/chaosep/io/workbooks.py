@@ -7,8 +7,10 @@ from chaosep.io.cells import COMMENT, Cells, refuse_if_long
 from chaosep.io.names import chosen
 from chaosep.io.options import ReadOptions
 
+WORKBOOKS = (".xlsx", ".xlsm")
 
-def workbook_cells(path: Path, options: ReadOptions) -> Cells:
+
+def sheets_of(path: Path, decimal: str = ".") -> dict[str, Cells]:
     import openpyxl  # slow to import
 
     with zipfile.ZipFile(path) as archive:
@@ -20,10 +22,13 @@ def workbook_cells(path: Path, options: ReadOptions) -> Cells:
         numbers = [
             number for number, row in enumerate(rows, 1) if any(row) and not COMMENT.match(row[0])
         ]
-        sheets[sheet.title] = Cells(
-            [rows[number - 1] for number in numbers], numbers, options.decimal or "."
-        )
+        sheets[sheet.title] = Cells([rows[number - 1] for number in numbers], numbers, decimal)
     book.close()
+    return sheets
+
+
+def workbook_cells(path: Path, options: ReadOptions) -> Cells:
+    sheets = sheets_of(path, options.decimal or ".")
     with_data = [
         name
         for name, cells in sheets.items()

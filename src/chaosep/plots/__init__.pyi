@@ -1,3 +1,4 @@
+from .fitted import fits as fits
 from .overviews import decomposition as decomposition
 from .overviews import extraction as extraction
 from .overviews import simulation as simulation

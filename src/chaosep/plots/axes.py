@@ -3,9 +3,10 @@
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from chaosep.arrays import Array
-from chaosep.plots.style import plain
+from chaosep.plots.style import label_of, plain
 
 _MOST_TICKS = 8
 
@@ -17,7 +18,7 @@ def is_numeric(coordinate: xr.DataArray) -> bool:
 def swept_axis(ax: Axes, which: str, coordinate: xr.DataArray) -> tuple[Array, bool]:
     """Set up an axis. Returns the places of the values, and whether it is logarithmic."""
     axis = getattr(ax, f"{which}axis")
-    axis.set_label_text(plain(coordinate.attrs.get("long_name", coordinate.name)))
+    axis.set_label_text(label_of(coordinate))
     values = coordinate.values
     if not is_numeric(coordinate):
         places = np.arange(len(values))
@@ -25,7 +26,10 @@ def swept_axis(ax: Axes, which: str, coordinate: xr.DataArray) -> tuple[Array, b
         labels = [text(value) for value in values[::step]]
         tilt = {"rotation": 30, "ha": "right"} if which == "x" and len("".join(labels)) > 24 else {}
         axis.set_ticks(places[::step], labels, **tilt)
+        ax.set(**{f"{which}lim": (-0.5, len(values) - 0.5)})
         return places, False
+    if values.dtype.kind in "iu":
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     ordered = np.sort(values)
     if len(values) < 3 or ordered[0] <= 0 or ordered[-1] < 10 * ordered[0]:
         return values, False
@@ -48,4 +52,5 @@ def edges(centres: Array, logarithmic: bool) -> Array:
 
 
 def text(value: object) -> str:
+    value = "not set" if value == "null" else value
     return f"{value:.4g}" if isinstance(value, float) else plain(value)

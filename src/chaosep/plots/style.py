@@ -9,6 +9,7 @@ import matplotlib as mpl
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.mathtext import MathTextParser
 
 from chaosep.io.atomic import PathLike, atomic
 
@@ -85,6 +86,18 @@ def legend_above(ax: Axes, columns: int = 3) -> None:
 def plain(text: object) -> str:
     """A user's text, kept from being read as mathematics."""
     return str(text).replace("$", r"\$")
+
+
+def label_of(values: Any) -> str:
+    """A variable's `label`, which may hold mathematics, or else its long name as text."""
+    label = values.attrs.get("label")
+    if label is None:
+        return plain(values.attrs.get("long_name", values.name))
+    try:
+        MathTextParser("path").parse(label)
+    except ValueError:
+        return plain(label)
+    return str(label)
 
 
 @styled

@@ -4,6 +4,7 @@ import itertools
 import math
 import textwrap
 from collections.abc import Hashable, Sequence
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -14,40 +15,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from chaosep.arrays import Array
-from chaosep.errors import InputError
 from chaosep.labelled import positions
-from chaosep.parameters import suggestion
+from chaosep.plots.arranging import arranged, axes_by_rank
 from chaosep.plots.axes import edges, is_numeric, swept_axis, text
-from chaosep.plots.style import COLOURS, COLUMN, PAGE, panels, plain, styled
+from chaosep.plots.style import COLOURS, COLUMN, PAGE, label_of, panels, plain, styled
 from chaosep.stats.proportions import wilson_interval
+from chaosep.summary.headlines import headlines
 
-HEADLINES = {
-    "simulation": (
-        "field_mean",
-        "field_std",
-        "field_min",
-        "defect_rate",
-        "state_mean",
-        "state_std",
-        "state_min",
-        "state_max",
-    ),
-    "decomposition": (
-        "sech_rate",
-        "sech_r2",
-        "localised_share",
-        "field_min",
-        "field_std",
-        "field_spectrum_slope",
-        "skewness",
-        "kurtosis",
-        "laminar_exponent",
-    ),
-    "extraction": ("sir", "shortfall", "p_value", "success"),
-    "recurrence": ("RR", "DET", "L", "Lmax", "ENTR", "LAM", "TT", "W", "RTE"),
-}
-_MOST_LINES, _MOST_MARKERS = 12, 30
+_MOST_LINES, _MOST_MARKERS, _FEW_CELLS = 12, 30, 3
 _LABEL_WIDTH, _LETTERS_PER_INCH, _HANDLE_LETTERS = 28, 18, 7
+_CROSSES: dict[str, Any] = {"marker": "x", "color": "#B00020", "linestyle": "", "markersize": 4}
 
 
 @styled
@@ -55,33 +32,46 @@ def curves(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
     """Variables against the longest axis, with a line for each value of the others.
 
     Lines are medians over the seeds, in a band from the 10th to the 90th percentile; success rates
-    have Wilson's interval. Of more than twelve lines, an even selection is drawn.
+    have Wilson's interval. Of more than twelve lines, an even selection is drawn. Failed points are
+    left out, and crosses show where. The files of a cohort are dots, grouped by its table.
     """
+    note = _failure_note(summary)
+    summary = arranged(summary)
     figure, drawn = _grid(summary, variables)
+    along, *others = axes_by_rank(summary)
+    has_failed = summary["failed"].any([dim for dim in summary["failed"].dims if dim != along])
     legend: dict[str, Line2D] = {}
     for ax, values in drawn:
         own = [dim for dim in values.dims if dim not in summary["failed"].dims]
         named = [dim for dim in own if not is_numeric(values[dim])]  # such as the controls
-        along, *others = _axes(summary) or ["seed"]
         values = _typical(values, set(own) - set(named))
-        legend |= _lines(ax, values, along, others + named)
+        x, _ = swept_axis(ax, "x", values[along])
+        legend |= _lines(ax, values.transpose(along, ...), x, others + named)
         ax.set_ylabel(_label(values))
         if values.name == "success":
             ax.set_ylim(-0.04, 1.04)
         is_wide = 0 < 4 * values.min() < values.max() and "dB" not in _label(values)
         if ax.get_xscale() == "log" and is_wide:
             ax.set_yscale("log")  # so that a power law is a line
-    if len(legend) > 1:
-        longest = max(map(len, legend)) + _HANDLE_LETTERS
-        columns = max(int(figure.get_figwidth() * _LETTERS_PER_INCH / longest), 1)
-        figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=columns)
+        if note:
+            places = x[has_failed.values]
+            on_axis: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "clip_on": False}
+            ax.plot(places, np.zeros(len(places)), **_CROSSES, **on_axis, zorder=3)
+    _legend(figure, {label: line for label, line in legend.items() if label} | note)
     return figure
 
 
 @styled
 def maps(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figure:
-    """Variables over the two longest axes, as medians over all others. Failed points are grey."""
-    across, up, *_ = _axes(summary)
+    """Variables over the two longest axes, as medians over all others.
+
+    Failed points are left out, and crosses show where. A cell without a value is grey.
+    """
+    note = _failure_note(summary)
+    summary = arranged(summary)
+    across, up, *_ = axes_by_rank(summary)
+    failed = summary["failed"].any(set(summary["failed"].dims) - {across, up})
+    rows, columns = np.nonzero(failed.transpose(up, across).values)
     figure, drawn = _grid(summary, variables)
     for ax, values in drawn:
         (x, log_x), (y, log_y) = (
@@ -89,11 +79,17 @@ def maps(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figure:
             swept_axis(ax, "y", summary[up]),
         )
         grid = _typical(values, set(values.dims) - {across, up}).transpose(up, across).values
-        grid = grid[np.ix_(np.argsort(y), np.argsort(x))]
         ax.set_facecolor("0.85")
         scale = Normalize(0, 1) if values.name == "success" else None
         mesh = ax.pcolormesh(edges(x, log_x), edges(y, log_y), grid, norm=scale, rasterized=True)
+        for axis, places, dim in (ax.xaxis, x, across), (ax.yaxis, y, up):
+            if is_numeric(summary[dim]) and len(places) <= _FEW_CELLS:
+                axis.set_ticks(places, [text(float(place)) for place in places])
+                axis.set_ticks([], minor=True)
         figure.colorbar(mesh, ax=ax, label=_label(values), pad=0.03)
+        if note:
+            ax.plot(x[columns], y[rows], **_CROSSES)
+    _legend(figure, note)
     return figure
 
 
@@ -111,7 +107,7 @@ def values(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
                 positions(each, along),
                 each.transpose(along, ...).values.reshape(each.sizes[along], -1),
             )
-            ax.set_xlabel(plain(along))
+            ax.set_xlabel(label_of(each[along]))
         else:
             ax.bar_label(ax.bar(0, float(each), width=0.5), fmt="%.4g")
             ax.set(xticks=[], xlim=(-1, 1), ymargin=0.15)
@@ -119,49 +115,59 @@ def values(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
     return figure
 
 
-def _lines(
-    ax: Axes, values: xr.DataArray, along: Hashable, others: list[Hashable]
-) -> dict[str, Line2D]:
+def _lines(ax: Axes, values: xr.DataArray, x: Array, others: list[Hashable]) -> dict[str, Line2D]:
     """A line in its band for each value of the other dimensions. Returns them by their labels."""
-    x, _ = swept_axis(ax, "x", values[along])
-    x, order = np.sort(x), np.argsort(x)
     picks = list(itertools.product(*(range(values.sizes[dim]) for dim in others)))
     picks = picks[:: -(-len(picks) // _MOST_LINES)]
     shades = colormaps["viridis"](np.linspace(0, 0.95, len(picks)))
     colours = COLOURS if len(picks) <= len(COLOURS) else shades
     band = _wilson if values.name == "success" else _percentiles
+    along = values[values.dims[0]]
     lines = {}
     for k, (pick, colour) in enumerate(zip(picks, colours, strict=False)):
-        line = values.isel(dict(zip(others, pick, strict=True))).transpose(along, ...)
-        low, middle, high = band(line.values.reshape(len(x), -1)[order])
-        label = ", ".join(f"{plain(dim)} = {text(line[dim].values[()])}" for dim in others)
-        if is_numeric(values[along]):
+        line = values.isel(dict(zip(others, pick, strict=True)))
+        rows = line.values.reshape(len(x), -1)
+        low, middle, high = band(rows)
+        label = ", ".join(f"{label_of(line[dim])} = {text(line[dim].values[()])}" for dim in others)
+        places = x if is_numeric(along) else x + 0.5 * (k - (len(picks) - 1) / 2) / len(picks)
+        if along.attrs.get("groups_files"):
+            lines[label] = _dots(ax, places, rows, None if is_numeric(along) else middle, colour)
+        elif is_numeric(along):
             ax.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
             (lines[label],) = ax.plot(x, middle, "o-" if len(x) <= _MOST_MARKERS else "-", c=colour)
         else:
-            shifted = x + 0.5 * (k - (len(picks) - 1) / 2) / len(picks)
-            ax.vlines(shifted, low, high, color=colour, alpha=0.4, linewidth=2)
-            (lines[label],) = ax.plot(shifted, middle, "o", color=colour)
+            ax.vlines(places, low, high, color=colour, alpha=0.4, linewidth=2)
+            (lines[label],) = ax.plot(places, middle, "o", color=colour)
     return lines
 
 
-def _axes(summary: xr.Dataset) -> list[Hashable]:
-    """The swept dimensions that are more than repeats, longest first; numbers before words."""
-    dims = [dim for dim, size in summary["failed"].sizes.items() if size > 1 and dim != "seed"]
-    return sorted(dims, key=lambda dim: (not is_numeric(summary[dim]), -summary.sizes[dim]))
+def _dots(ax: Axes, x: Array, rows: Array, medians: Array | None, colour: Any) -> Line2D:
+    """Each file of a cohort. Those of a group stand side by side, with a bar at their median."""
+    spread = np.zeros(rows.shape[1])
+    if medians is not None:
+        spread = np.linspace(-0.1, 0.1, rows.shape[1] + 2)[1:-1]
+        ax.hlines(medians, x - 0.16, x + 0.16, color=colour, linewidth=1.4)
+    return ax.plot((x[:, None] + spread).ravel(), rows.ravel(), "o", color=colour, alpha=0.7)[0]
+
+
+def _failure_note(summary: xr.Dataset) -> dict[str, Line2D]:
+    failed = summary["failed"]
+    words = f"{int(failed.sum()):,} of {failed.size:,} points failed, and are left out"
+    return {words: Line2D([], [], **_CROSSES)} if failed.any() else {}
+
+
+def _legend(figure: Figure, lines: dict[str, Line2D]) -> None:
+    if lines:
+        longest = max(len(label.replace("$", "")) for label in lines) + _HANDLE_LETTERS
+        columns = max(int(figure.get_figwidth() * _LETTERS_PER_INCH / longest), 1)
+        figure.legend(lines.values(), lines.keys(), loc="outside lower center", ncols=columns)
 
 
 def _grid(
     summary: xr.Dataset, names: Sequence[str] | None
 ) -> tuple[Figure, list[tuple[Axes, xr.DataArray]]]:
-    for name in names or ():
-        if name not in summary and not summary["failed"].all():
-            raise InputError(
-                f"plot: the summary has no '{name}'; {suggestion(name, map(str, summary))}"
-            )
-    names = names or HEADLINES[summary.attrs["kind"]]
-    shown = [summary[name] for name in names if name in summary and summary[name].notnull().any()]
-    shown = [part for values in shown for part in _by_score(values)]
+    working = (summary[name].where(~summary["failed"]) for name in headlines(summary, names))
+    shown = [part for values in working if values.notnull().any() for part in _by_score(values)]
     shown = shown or [summary["failed"].astype(float).assign_attrs(summary["failed"].attrs)]
     columns = 2 if len(shown) == 4 else min(len(shown), 3)
     rows = math.ceil(len(shown) / columns)
@@ -173,9 +179,9 @@ def _grid(
 
 
 def _by_score(values: xr.DataArray) -> list[xr.DataArray]:
-    if values.name != "success":
+    if values.name != "success" or "score" not in values.dims:
         return [values]
-    dim = values.dims[-1]
+    dim = "score"
     names = {score: f"success rate, {score.replace('_', ' ')}" for score in values[dim].values}
     return [values.sel({dim: score}).assign_attrs(long_name=name) for score, name in names.items()]
 
@@ -195,15 +201,16 @@ def _percentiles(rows: Array) -> Array:
 
 
 def _wilson(rows: Array) -> Array:
-    trials = rows.shape[1]
-    hits = np.nansum(rows, axis=1)
+    trials, hits = np.isfinite(rows).sum(axis=1), np.nansum(rows, axis=1)
     low, high = wilson_interval(hits, trials)
-    return np.array([low, hits / trials, high])
+    return np.array([low, hits / np.where(trials, trials, np.nan), high])
 
 
 def _label(values: xr.DataArray) -> str:
     """The long name, in lines of about equal length."""
-    words = plain(values.attrs.get("long_name", values.name))
+    words = label_of(values)
+    if "label" in values.attrs:
+        return words
     count = math.ceil(len(words) / _LABEL_WIDTH)
     wraps = (textwrap.wrap(words, width, break_long_words=False) for width in itertools.count(1))
     return "\n".join(next(lines for lines in wraps if len(lines) <= count))

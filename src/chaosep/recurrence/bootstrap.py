@@ -14,11 +14,12 @@ from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.recurrence.labelling import PARAMETERS
-from chaosep.recurrence.measures import measure_names, measures
+from chaosep.recurrence.measures import measures
 from chaosep.recurrence.options import IntervalOptions
 from chaosep.recurrence.plot import SECONDS_PER_PAIR
 from chaosep.recurrence.problem import Problem
 from chaosep.recurrence.tally import Counting, Tally, range_tallies
+from chaosep.recurrence.variables import measure_names
 from chaosep.work import working
 
 # Maxima and what derives from them cannot be bootstrapped, nor can a trend.

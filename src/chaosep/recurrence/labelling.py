@@ -10,26 +10,9 @@ import xarray as xr
 from chaosep.arrays import Array
 from chaosep.labelled import coords_along, described
 from chaosep.provenance import provenance
-from chaosep.recurrence.measures import measure_names
 from chaosep.recurrence.options import RqaOptions
 from chaosep.recurrence.problem import CASE_OPTIONS, Case, Problem
-
-PARAMETERS = {
-    "embedding": "embedding dimension",
-    "delay": "embedding delay, in samples",
-    "theiler": "Theiler window, in samples",
-    "norm": "norm",
-    "threshold": "threshold ε",
-    "joint_threshold": "threshold ε of the joint series",
-    "rate": "recurrence rate asked for",
-    "neighbours": "number of neighbours",
-    "min_line": "shortest line that counts",
-}
-_HISTOGRAMS = {
-    "diagonal_lines": "number of diagonal lines",
-    "vertical_lines": "number of vertical lines",
-    "white_lines": "number of white vertical lines",
-}
+from chaosep.recurrence.variables import HISTOGRAMS, PARAMETERS, measure_names
 
 Sizes = dict[Hashable, int]
 
@@ -113,6 +96,6 @@ def _histograms(outcomes: list[Outcome], sizes: Sizes) -> dict[str, xr.Variable]
         row[: len(histogram)] = histogram
     sizes = sizes | {"length": counts.shape[1]}
     return {
-        name: _variable(sizes, counts[k :: len(_HISTOGRAMS)], long_name)
-        for k, (name, long_name) in enumerate(_HISTOGRAMS.items())
+        name: _variable(sizes, counts[k :: len(HISTOGRAMS)], long_name)
+        for k, (name, long_name) in enumerate(HISTOGRAMS.items())
     }

@@ -8,30 +8,7 @@ import numpy as np
 from chaosep.arrays import Array
 from chaosep.recurrence.tally import Counting, Tally
 
-MEASURES = {
-    "RR": "recurrence rate",
-    "DET": "determinism",
-    "L": "mean diagonal line length",
-    "Lmax": "longest diagonal line",
-    "DIV": "divergence, 1/Lmax",
-    "ENTR": "entropy of diagonal line lengths",
-    "LAM": "laminarity",
-    "TT": "trapping time",
-    "Vmax": "longest vertical line",
-    "Ventr": "entropy of vertical line lengths",
-    "W": "mean white vertical line length",
-    "Wmax": "longest white vertical line",
-    "Wentr": "entropy of white vertical line lengths",
-    "RTE": "recurrence time entropy",
-    "TREND": "change of the recurrence rate per 1000 diagonals",
-}
-_BANDED = {"banded_DET": "share of recurrences on diagonal lines within the band"}
 _CORNER = 10  # the outermost diagonals are too short to give TREND a rate
-
-
-def measure_names(band: tuple[int, int] | None) -> dict[str, str]:
-    """The names of the values of `measures`, with their meanings."""
-    return MEASURES | (_BANDED if band else {})
 
 
 def diagonal_lines(tally: Tally, counting: Counting) -> Array:

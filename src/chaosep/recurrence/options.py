@@ -57,22 +57,27 @@ class PlotOptions(Options):
 
     embedding: Several[Embedding] | None = Field(
         default=None,
+        title="$m$",
         description="Embedding dimension; if not given, by false nearest neighbours for a series "
         "and 1 for a trajectory.",
     )
     delay: Several[Count] | None = Field(
-        default=None, description="Embedding delay in samples; by mutual information if not given."
+        default=None,
+        title="$τ$",
+        description="Embedding delay in samples; by mutual information if not given.",
     )
     theiler: Several[Natural] | None = Field(
         default=None,
+        title="Theiler window",
         description="Leave out |i − j| < theiler. If not given: from the correlation time when "
         "the embedding is estimated, else the convention's.",
     )
     threshold: Several[NonNegative] | None = Field(
-        default=None, description="States recur within this distance ε."
+        default=None, title="$ε$", description="States recur within this distance ε."
     )
     rate: Several[Share] | None = Field(
         default=None,
+        title="recurrence rate asked for",
         description=f"Choose ε to reach this recurrence rate; {DEFAULT_RATE} if nothing sets ε.",
     )
     neighbours: Several[Count] | None = Field(
@@ -106,6 +111,14 @@ class PlotOptions(Options):
             return "threshold"
         return "rate" if self.neighbours is None else "neighbours"
 
+    def open_to_estimates(self) -> dict[str, Any]:
+        """The options that an estimate of the embedding depends on; empty if none is needed."""
+        if self.embedding is not None and (
+            self.delay is not None or self.listed("embedding") == [1]
+        ):
+            return {}
+        return self.model_dump(include={"embedding", "delay", "theiler", "convention", "state_dim"})
+
     def listed(self, name: str) -> list[Any]:
         """The values of an option, as a list even if there is one."""
         value = getattr(self, name)
@@ -125,9 +138,13 @@ class DensityOptions(PlotOptions):
 
 
 class LineOptions(PlotOptions):
-    min_line: Several[Count] = Field(default=2, description="The shortest line that counts.")
+    min_line: Several[Count] = Field(
+        default=2, title="shortest line", description="The shortest line that counts."
+    )
     band: Band | None = Field(
-        default=None, description="Add `banded_DET`, for diagonal lines from a to b long."
+        default=None,
+        title="band of line lengths",
+        description="Add `banded_DET`, for diagonal lines from a to b long.",
     )
     border: Literal["keep", "drop", "longest"] = Field(
         default="keep",
@@ -137,7 +154,9 @@ class LineOptions(PlotOptions):
 
 
 class RqaOptions(LineOptions):
-    window: Count | None = Field(default=None, description="Analyse windows of so many samples.")
+    window: Count | None = Field(
+        default=None, title="window (samples)", description="Analyse windows of so many samples."
+    )
     step: Count | None = Field(
         default=None, description="Samples between windows; half a window if not given."
     )

@@ -10,10 +10,10 @@ from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.recurrence.analysis import rqa
 from chaosep.recurrence.labelling import PARAMETERS
-from chaosep.recurrence.measures import measure_names
 from chaosep.recurrence.options import LineOptions, SignificanceOptions
 from chaosep.recurrence.plot import SECONDS_PER_PAIR
 from chaosep.recurrence.problem import Problem
+from chaosep.recurrence.variables import measure_names
 from chaosep.stats.randomised import draw, trimmed
 from chaosep.work import working
 

@@ -10,12 +10,15 @@ from chaosep.parameters import Count, Natural, Options, Positive, Real, Seed, ri
 class EventOptions(Options):
     threshold: Real = Field(
         default=-3.0,
+        title="$h$",
         description="An event is a crossing of this level: downward if negative, else upward.",
     )
 
 
 class LaminarOptions(Options):
-    threshold: Positive = Field(default=1.5, description="A signal is laminar while |s| is below.")
+    threshold: Positive = Field(
+        default=1.5, title="$h$", description="A signal is laminar while |s| is below."
+    )
 
 
 class DensityOptions(Options):

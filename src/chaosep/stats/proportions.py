@@ -6,8 +6,10 @@ import scipy
 from chaosep.arrays import Array
 
 
-def wilson_interval(hits: Array, trials: int) -> tuple[Array, Array]:
-    """The ends of the 95% interval for each number of hits."""
-    tests = (scipy.stats.binomtest(count, trials) for count in range(trials + 1))
-    low, high = np.transpose([test.proportion_ci(method="wilson") for test in tests])
-    return low[hits.astype(int)], high[hits.astype(int)]
+def wilson_interval(hits: Array, trials: Array | int) -> tuple[Array, Array]:
+    """The ends of the 95% interval for each number of hits; NaN without trials."""
+    z = scipy.special.ndtri(0.975)
+    trials = np.where(np.equal(trials, 0), np.nan, trials)
+    middle, reach = hits + z**2 / 2, z * np.sqrt(hits * (trials - hits) / trials + z**2 / 4)
+    low, high = ((middle + sign * reach) / (trials + z**2) for sign in (-1, 1))
+    return low.clip(0, 1), high.clip(0, 1)

@@ -23,35 +23,35 @@ def defects(field: Data) -> xr.Dataset:
     require_finite(data)
     phase = data.values if has_phase else np.angle(data.values)
 
-    winding = _winding(phase)
-    cells = np.nonzero(winding)
+    laps = winding(phase)
+    cells = np.nonzero(laps)
     coords, area = {}, 1.0
     for dim, cell in zip(data.dims, cells, strict=True):
         places = positions(data, dim)
         coords[dim] = described("defect", (places[cell] + places[cell + 1]) / 2, str(dim))
         area *= np.ptp(places)
     variables = {
-        "charge": described("defect", winding[cells], "winding number of the phase"),
+        "charge": described("defect", laps[cells], "winding number of the phase"),
         "rate": described((), len(cells[0]) / area, "defects per unit time and length"),
     }
     return xr.Dataset(variables, coords, provenance("defects", {}))
 
 
-def _winding(phase: Array) -> Array:
+def winding(phase: Array) -> Array:
     """The laps of the phase round each cell between two times and two places."""
     # The turn that all places share may be near π, where it would wrap some and not others.
     turns = np.diff(phase, axis=0)
     turns -= np.angle(np.exp(1j * turns[:, :: phase.shape[1] // 16 + 1]).sum(axis=1, keepdims=True))
-    winding = np.diff(_laps(np.diff(phase, axis=1)), axis=0) - np.diff(_laps(turns), axis=1)
+    charges = np.diff(_laps(np.diff(phase, axis=1)), axis=0) - np.diff(_laps(turns), axis=1)
 
     # A passing hole turns a stretch by about π. Where that is a little more, it looks like a pair.
-    time, place = np.nonzero(winding)
+    time, place = np.nonzero(charges)
     for k in np.flatnonzero(np.diff(time) == 0):
         row, left, right = time[k], place[k], place[k + 1]
-        is_pair = winding[row, left] == -winding[row, right]
+        is_pair = charges[row, left] == -charges[row, right]
         if is_pair and (np.cos(turns[row, left + 1 : right + 1]) < 0).all():
-            winding[row, [left, right]] = 0
-    return winding
+            charges[row, [left, right]] = 0
+    return charges
 
 
 def _laps(angles: Array) -> Array:

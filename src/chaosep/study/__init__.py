@@ -1,1 +1,1 @@
-"""Studies: their schema, their sweeps, and the jobs that compute them."""
+"""Studies: from a YAML file to jobs, and from the jobs' results to a summary."""

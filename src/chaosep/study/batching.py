@@ -1,90 +1,159 @@
-"""Give each task a job: the one that has computed it already, or a new one."""
+"""Give each task a job: the one whose file holds its result, or a new one."""
 
-import json
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
-from chaosep.study.fingerprints import digest, file_digest
-from chaosep.study.layout import STAGES
-from chaosep.study.store import OPEN_BUNDLES, finished, write_description
-from chaosep.study.tasks import File, Source, Task
+from chaosep.study.expanding import Sweep
+from chaosep.study.fingerprints import digest
+from chaosep.study.inputs import File
+from chaosep.study.orders import Job
+from chaosep.study.receipts import STORE, Receipt, Results
+from chaosep.study.stages import STAGES
+from chaosep.study.tasks import Point, Task
 
+_OPEN_AT_ONCE = 6  # bundles; as many as a task has inputs
 _LARGEST_SHARED = 2.5e7  # bytes; a larger result has a file of its own
 _LARGEST_BUNDLE = 1e8
 _MOST_THREADS = 16
-_THREADED = ("extract", "score_angles", "rqa")  # their results do not depend on the threads
-
-Places = dict[str, dict[str, str]]  # stage → key → file, relative to the store
+_LONGEST_LABEL = 80
 
 
-def schedule(tasks: Iterable[Task], alone: set[str], store: Path, batch_seconds: float) -> Places:
-    """Describe jobs for the tasks that the store lacks. Keys in `alone` share no new job."""
-    by_stage: dict[str, dict[str, Task]] = defaultdict(dict)
-    for task in tasks:
-        by_stage[task.stage][task.key] = task
-    places: Places = {}
-    for stage in filter(by_stage.__contains__, STAGES):
-        places[stage] = finished(store, stage)
-        missing = [task for key, task in by_stage[stage].items() if key not in places[stage]]
-        for batch in _batches(missing, alone, batch_seconds):
-            keys = [task.key for task in batch]
-            file = f"{stage}/{keys[0] if len(keys) == 1 else digest(keys)}.nc"
-            _describe(batch, (store / file).with_suffix(".json"), places, batch_seconds)
-            places[stage] |= dict.fromkeys(keys, file)
-    return places
+@dataclass(slots=True)
+class _Wanted:
+    """A task, with the first experiment that needs it and the points that it serves there."""
+
+    task: Task
+    sweep: Sweep
+    points: list[int] = field(default_factory=list)
 
 
-def _batches(tasks: list[Task], alone: set[str], most_seconds: float) -> Iterator[list[Task]]:
-    by_code: dict[str, list[Task]] = defaultdict(list)
-    for task in tasks:
-        if task.key in alone or task.output_bytes > _LARGEST_SHARED:
-            yield [task]
-        else:
-            by_code[task.code].append(task)
-    for similar in by_code.values():
-        batch: list[Task] = []
-        filled = 0.0
-        for task in similar:
-            share = max(task.seconds / most_seconds, task.output_bytes / _LARGEST_BUNDLE)
-            if batch and filled + share > 1:
-                yield batch
-                batch, filled = [], 0.0
-            batch.append(task)
-            filled += share
-        yield batch
+class Batches:
+    """The jobs of all stages. `redo` names rules and files whose results no longer count."""
 
+    def __init__(
+        self,
+        experiments: list[tuple[Sweep, list[Point]]],
+        results: Results,
+        batch_seconds: float,
+        redo: set[str],
+    ) -> None:
+        self._results, self._batch_seconds, self._redo = results, batch_seconds, redo
+        self._files: dict[str, dict[str, str]] = defaultdict(dict)  # by stage and key
+        self._redone: set[str] = set()
+        self.jobs: list[Job] = []
+        self.corrections: dict[str, Receipt] = {}  # receipts without the keys that are redone
 
-def _describe(batch: list[Task], path: Path, places: Places, batch_seconds: float) -> None:
-    def located(source: Source) -> dict[str, Any]:
-        if isinstance(source, File):
-            contents = file_digest(source.path)
-            return {
-                "path": str(source.path),
-                "options": json.dumps(source.options),
-                "sha256": contents,
+        wanted: dict[str, dict[str, _Wanted]] = defaultdict(dict)
+        for sweep, points in experiments:
+            for index, point in enumerate(points):
+                for task in point.values():
+                    of_stage = wanted[task.stage.name]
+                    each = of_stage.get(task.key) or of_stage.setdefault(
+                        task.key, _Wanted(task, sweep)
+                    )
+                    if each.sweep is sweep:
+                        each.points.append(index)
+        for stage in filter(wanted.__contains__, STAGES):
+            self._place(stage, wanted[stage])
+
+    def file_of(self, task: Task) -> str:
+        return self._files[task.stage.name][task.key]
+
+    def _place(self, stage: str, wanted: dict[str, _Wanted]) -> None:
+        redone = {key for key, each in wanted.items() if self._is_redone(each.task)}
+        placed = self._files[stage]
+        for path in sorted((self._results.store / stage).glob("*.nc")):
+            file = f"{STORE}/{stage}/{path.name}"
+            if (receipt := self._results.receipt(file)) is None:
+                continue
+            keys = [key for key in receipt.keys if key not in redone]
+            if len(keys) < len(receipt.keys):
+                self.corrections[file] = Receipt(receipt.sha256, keys, receipt.remarks)
+            held = [wanted[key] for key in keys if key in wanted and key not in placed]
+            if held and self._results.is_intact(file):
+                self._add(stage, path.stem, held, is_due=file in self._redo)
+                self._redone.update(keys if file in self._redo else ())
+        self._redone |= redone
+        for batch in self._batches([each for key, each in wanted.items() if key not in placed]):
+            label = re.sub(r"[^A-Za-z0-9.~+-]+", "_", _serves(batch).replace("=", "~"))
+            keys = [each.task.key for each in batch]
+            name = (
+                f"{label[:_LONGEST_LABEL].strip('_')}_{keys[0] if len(keys) == 1 else digest(keys)}"
+            )
+            self._add(stage, name, batch, is_due=True)
+
+    def _is_redone(self, task: Task) -> bool:
+        follows = self._redone and any(each.key in self._redone for each in task.inputs.values())
+        return task.stage.name in self._redo or bool(follows)
+
+    def _batches(self, missing: list[_Wanted]) -> Iterator[list[_Wanted]]:
+        alike: dict[Any, list[_Wanted]] = defaultdict(list)
+        for each in missing:
+            if each.task.is_alone or each.task.output_bytes > _LARGEST_SHARED:
+                yield [each]
+            else:
+                alike[each.sweep.name, each.task.code.references].append(each)
+        for similar in alike.values():
+            batch: list[_Wanted] = []
+            filled = 0.0
+            for each in similar:
+                task = each.task
+                share = max(task.seconds / self._batch_seconds, task.output_bytes / _LARGEST_BUNDLE)
+                if batch and filled + share > 1:
+                    yield batch
+                    batch, filled = [], 0.0
+                batch.append(each)
+                filled += share
+            yield batch
+
+    def _add(self, stage: str, name: str, batch: list[_Wanted], is_due: bool) -> None:
+        tasks, file = [each.task for each in batch], f"{STORE}/{stage}/{name}.nc"
+        self._files[stage] |= {task.key: file for task in tasks}
+        inputs: dict[str, dict[str, None]] = defaultdict(dict)
+
+        def place(name: str, source: Task | File) -> dict[str, Any]:
+            if isinstance(source, File):
+                return source.place
+            stored = self.file_of(source)
+            inputs["datasets" if stage == "measure" else name.partition("/")[0]][stored] = None
+            return {"file": stored, "key": source.key}
+
+        calls = [
+            {
+                "key": each.task.key,
+                "point": each.sweep.describe(each.points[:1]),
+                "options": each.task.options,
+                "inputs": {name: place(name, source) for name, source in each.task.inputs.items()},
             }
-        return {"file": places[source.stage][source.key], "key": source.key}
+            for each in batch
+        ]
+        first, seconds = tasks[0], sum(task.seconds for task in tasks)
+        details = {"function": first.stage.function, "needs": first.stage.needs}
+        held = 3 * sum(task.output_bytes for task in tasks) if len(tasks) > 1 else 0
+        read = min(sum(map(len, inputs.values())), _OPEN_AT_ONCE) * _LARGEST_BUNDLE
+        threads = int(seconds / self._batch_seconds) if first.stage.is_threaded else 1
+        job = Job(
+            stage,
+            name,
+            batch[0].sweep.name,
+            _serves(batch),
+            {name: list(files) for name, files in inputs.items()},
+            [file],
+            first.code,
+            details | {"loads": first.loads, "calls": calls},
+            points=len(tasks),
+            seconds=seconds,
+            megabytes=(max(task.working_bytes for task in tasks) + held + read) / 1e6,
+            threads=min(max(threads, 1), _MOST_THREADS),
+            is_due=is_due,
+        )
+        self.jobs.append(job)
 
-    details: list[dict[str, Any]] = [
-        {
-            "key": task.key,
-            "options": task.options,
-            "inputs": {name: located(source) for name, source in task.inputs.items()},
-        }
-        for task in batch
-    ]
-    files = {each["file"] for task in details for each in task["inputs"].values() if "file" in each}
-    seconds = sum(task.seconds for task in batch)
-    held = 3 * sum(task.output_bytes for task in batch) if len(batch) > 1 else 0
-    read = min(len(files), OPEN_BUNDLES) * _LARGEST_BUNDLE
-    threads = int(seconds / batch_seconds) if path.parent.name in _THREADED else 1
-    header = {
-        "keys": [task.key for task in batch],
-        "inputs": sorted(files),
-        "seconds": seconds,
-        "megabytes": (max(task.working_bytes for task in batch) + held + read) / 1e6,
-        "threads": min(max(threads, 1), _MOST_THREADS),
-    }
-    write_description(path, header, details)
+
+def _serves(batch: list[_Wanted]) -> str:
+    sweep = batch[0].sweep
+    values = sweep.describe([k for each in batch if each.sweep is sweep for k in each.points])
+    return f"{sweep.name}: {values}" if values else sweep.name

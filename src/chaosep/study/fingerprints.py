@@ -1,21 +1,23 @@
-"""Digests of everything that a result depends on: parameters, input files and code."""
+"""Digests of values and of files."""
 
-import ast
-import functools
+import contextlib
 import hashlib
 import json
+import time
 from pathlib import Path
 from typing import Any
 
-PACKAGE = Path(__file__).parents[1]
-# A simulation depends on its own equation alone, not on all that the catalogue lists.
-_NOT_FOLLOWED = {PACKAGE / "systems" / "catalogue.py"}
+from chaosep.code.modules import LIBRARY
+from chaosep.io.atomic import write_text
+
+_WORTH_REMEMBERING = 8e6  # bytes
+_CLOCK_TICK = 2  # seconds, on the coarsest file systems
 
 
 def workflow_root() -> Path:
     """The folder with the Snakefile: inside an installed package, or the checkout."""
-    shipped = PACKAGE / "_workflow"
-    return shipped if shipped.is_dir() else PACKAGE.parents[1]
+    shipped = LIBRARY / "_workflow"
+    return shipped if shipped.is_dir() else LIBRARY.parents[1]
 
 
 def digest(value: Any) -> str:
@@ -23,44 +25,37 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:20]
 
 
-@functools.cache
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def checksum(path: Path) -> str | None:
+    """The SHA-256 of a file; None if it cannot be read."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
 
 
-def code_files(*roots: Path) -> list[Path]:
-    """These files and all modules of chaosep that they import, directly or not."""
-    found, pending = set(), list(roots)
-    while pending:
-        if (file := pending.pop()) not in found:
-            found.add(file)
-            pending += [] if file in _NOT_FOLLOWED else _imported(file)
-    return sorted(found)
+class Checksums:
+    """`checksum`, without reading a large file again while the system says that it is untouched."""
 
+    def __init__(self, memory: Path) -> None:
+        self._memory, self._has_grown = memory, False
+        self._known: dict[str, str | None] = {}
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            self._known |= json.loads(memory.read_bytes())
 
-def script_files(rule: str) -> list[Path]:
-    return code_files(workflow_root() / "scripts" / f"{rule}.py")
+    def __call__(self, path: Path) -> str | None:
+        try:
+            state = path.stat()
+        except OSError:
+            return None
+        if state.st_size < _WORTH_REMEMBERING or time.time() - state.st_ctime < _CLOCK_TICK:
+            return checksum(path)
+        # Any write or copy changes the inode or its ctime, and no program can set those back.
+        version = f"{state.st_ino} {state.st_size} {state.st_mtime_ns} {state.st_ctime_ns}"
+        if not self._known.get(version):
+            self._known[version], self._has_grown = checksum(path), True
+        return self._known[version]
 
-
-@functools.cache
-def code_digest(rule: str, system: str | None = None) -> str:
-    """Changes whenever the script of a rule does, or library code that it can reach."""
-    equation = code_files(PACKAGE / "systems" / f"{system}.py") if system else []
-    return digest(sorted({file_digest(file) for file in script_files(rule) + equation}))
-
-
-def reader_digest() -> str:
-    return digest([file_digest(file) for file in code_files(PACKAGE / "io" / "reading.py")])
-
-
-@functools.cache
-def _imported(file: Path) -> list[Path]:
-    modules = [
-        name
-        for node in ast.walk(ast.parse(file.read_bytes()))
-        if isinstance(node, ast.ImportFrom) and (node.module or "").partition(".")[0] == "chaosep"
-        for name in (node.module or "", *(f"{node.module}.{each.name}" for each in node.names))
-    ]
-    paths = (PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py") for module in modules)
-    return [path for path in paths if path.is_file()]
+    def remember(self) -> None:
+        if self._has_grown:
+            write_text(self._memory, json.dumps(self._known))

@@ -1,126 +1,141 @@
-"""Turn a study into descriptions of its jobs and experiments, kept in the store."""
+"""From a study to its jobs, of which those are due whose results are not fresh."""
 
+import atexit
+import shutil
+import time
+import uuid
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from chaosep.errors import InputError
-from chaosep.study.batching import Places, schedule
-from chaosep.study.fingerprints import code_digest, digest
-from chaosep.study.layout import EXPERIMENT_FILES, FIGURE_FORMATS, SCENARIOS, SOURCES
-from chaosep.study.reading import Sweep, at_point, expand
-from chaosep.study.schema import Extraction, Papers
-from chaosep.study.stages import tasks_of
-from chaosep.study.store import write_description
-from chaosep.study.sweeps import settings
-from chaosep.study.tasks import File, Task
+from chaosep.io.studies import read_study
+from chaosep.parameters import explain
+from chaosep.study.batching import Batches
+from chaosep.study.expanding import expand
+from chaosep.study.inputs import Inputs
+from chaosep.study.names import check_names
+from chaosep.study.orders import Job
+from chaosep.study.outputs import FileOf, folder_jobs, script_code
+from chaosep.study.ownership import Folders, presumed_files
+from chaosep.study.receipts import STORE, Results
+from chaosep.study.schema import Study
+from chaosep.study.stages import STAGES
+from chaosep.study.tasks import Tasks
 
-Points = list[dict[str, Task]]
-
-
-def plan(config: dict[str, Any], study_files: list[Path]) -> dict[str, Any]:
-    """Validate and describe everything. Returns the outline that the rules work from."""
-    study, sweeps = expand(config)
-    results = Path(study.results).expanduser()
-    folders = [Path.cwd(), *(file.parent for file in study_files)]
-    points = {sweep.name: _tasks(sweep, folders) for sweep in sweeps}
-    coordinates = {sweep.name: sweep.coordinates for sweep in sweeps}  # may refuse; so do it first
-    if study.papers:
-        _check_papers(study.papers, {sweep.name: sweep for sweep in sweeps})
-
-    tasks = [task for each in points.values() for point in each for task in point.values()]
-    inputs = {
-        source.path for task in tasks for source in task.inputs.values() if isinstance(source, File)
-    }
-    _protect(inputs | {file.resolve() for file in study_files}, results, list(points))
-
-    # Whole fields are linked to, so each is a plain file.
-    alone = {point["field"].key for each in points.values() for point in each if "field" in point}
-    places = schedule(tasks, alone, results / "store", study.batch_seconds)
-    experiments = {
-        sweep.name: _describe(sweep, coordinates[sweep.name], points[sweep.name], places, results)
-        for sweep in sweeps
-    }
-    return {"experiments": experiments, "papers": study.papers and study.papers.model_dump()}
+VERDICT = f"{STORE}/.run/verdict.txt"
 
 
-def _tasks(sweep: Sweep, folders: list[Path]) -> Points:
-    keep_field = sweep.varies("observe")
-    points = []
-    for point, setting in zip(sweep.points, settings(sweep.axes), strict=True):
+class Plan:
+    """A validated study. Only `begin` writes anything."""
+
+    schema = Study
+
+    def __init__(self, config: dict[str, Any], study_files: list[Path]) -> None:
+        for file in study_files:
+            read_study(file)
         try:
-            points.append(tasks_of(point, keep_field, folders))
-        except InputError as error:
-            raise InputError(f"experiments.{sweep.name}: {error}{at_point(setting)}") from None
-    return points
+            self.study = self.schema.model_validate(config)
+        except ValidationError as error:
+            raise InputError(explain(error)) from None
+        self.results = Results(Path(self.study.results).expanduser())
+        self.inputs = Inputs(study_files, self.results, list(self.study.experiments))
+        self.sweeps = {each.name: each for each in expand(config["experiments"], self.inputs)}
+        self.tasks = {name: Tasks(sweep, self.inputs) for name, sweep in self.sweeps.items()}
+        for name, sweep in self.sweeps.items():
+            check_names(sweep, self.tasks[name].points)
+        self.jobs: list[Job] = []
 
+        outputs = [file for job in self.folder_jobs(lambda task: "") for file in job.outputs]
+        self._folders = Folders(self.results, outputs, self.presumed_files)
+        self._protect_inputs()
+        self._folders.refuse_others()
 
-def _protect(inputs: set[Path], results: Path, names: list[str]) -> None:
-    for name in names:
-        folder = (results / name).resolve()
-        if clashes := inputs & {folder / file for file in EXPERIMENT_FILES}:
-            raise InputError(
-                f"experiments.{name} would overwrite its input '{clashes.pop()}'; "
-                "move that file, or choose another results folder"
-            )
+    def folder_jobs(self, file_of: FileOf) -> Iterator[Job]:
+        """The jobs that write outside the store, each after those that it reads."""
+        for name, sweep in self.sweeps.items():
+            folders = self.inputs.code_folders
+            yield from folder_jobs(sweep, self.tasks[name], file_of, self.results, folders)
 
+    def presumed_files(self, folder: Path) -> set[str]:
+        return presumed_files(folder)
 
-def _check_papers(papers: Papers, sweeps: dict[str, Sweep]) -> None:
-    for role, name in papers:
-        if name not in sweeps:
-            raise InputError(f"papers.{role}: there is no experiment '{name}'")
-        sweep, point = sweeps[name], sweeps[name].points[0]
-        if role == "scenarios":
-            labels = {axis.name: set(axis.labels or ()) for axis in sweep.axes}
-            wanted = {"chaos": set(SOURCES), "scenario": set(SCENARIOS), "seed": set()}
-            if not (isinstance(point, Extraction) and point.score_angles and labels == wanted):
+    @property
+    def targets(self) -> list[str]:
+        return self._folders.files
+
+    def _protect_inputs(self) -> None:
+        read = {file.path for each in self.tasks.values() for file in each.files if file}
+        read |= {*self.inputs.study_files, *self.inputs.tables}
+        for file in {*self.targets, *self._folders.ours()}:
+            if (path := (self.results.root / file).resolve()) in read:
                 raise InputError(
-                    f"papers.scenarios: '{name}' must be an extraction with score_angles, swept "
-                    f"over seed and the groups chaos {list(SOURCES)} and scenario {list(SCENARIOS)}"
+                    f"the study would overwrite its input '{path}'; "
+                    "move that file, or choose another results folder"
                 )
-        elif sweep.axes or point.kind != "decomposition" or not point.keep_field:
-            raise InputError(
-                f"papers.{role}: '{name}' must be a decomposition with keep_field and no sweep"
+
+    def schedule(self, is_forced: Callable[[str], bool], forced_files: set[str]) -> None:
+        """Find the jobs, and which are due. `is_forced` says so of a rule."""
+        redo = {*filter(is_forced, STAGES), *forced_files}
+        experiments = [(self.sweeps[name], each.points) for name, each in self.tasks.items()]
+        self._batches = Batches(experiments, self.results, self.study.batch_seconds, redo)
+        self.jobs = list(self._batches.jobs)
+        coming = {file for job in self.jobs if job.is_due for file in job.outputs}
+        for job in self.folder_jobs(self._batches.file_of):
+            job.is_due = (
+                is_forced(job.rule)
+                or not forced_files.isdisjoint(job.outputs)
+                or not coming.isdisjoint(job.input_files)
+                or not self._holds(job)
             )
+            coming.update(job.outputs if job.is_due else ())
+            self.jobs.append(job)
+        for job in self.jobs:
+            if not job.is_due:  # Snakemake would run it again after an input that was lost
+                job.inputs = {
+                    name: [file for file in files if file not in coming]
+                    for name, files in job.inputs.items()
+                }
+        if coming or any(self.remarks(name).get("failed") for name in self.sweeps):
+            written = [file for job in self.jobs for file in job.outputs]
+            details = {"files": written, "experiments": list(self.sweeps)}
+            inputs, code = {"targets": self.targets}, script_code("verdict")
+            self.jobs.append(Job("verdict", "", "", "the study", inputs, [VERDICT], code, details))
 
+    def _holds(self, job: Job) -> bool:
+        key = job.key(self.results)
+        return all(self.results.holds(file, key) for file in job.outputs)
 
-def _describe(
-    sweep: Sweep, coordinates: dict[str, Any], points: Points, places: Places, results: Path
-) -> dict[str, Any]:
-    """Write what the summary needs, and return the experiment's entry in the outline."""
-    names = list(dict.fromkeys(name for point in points for name in point))
-    located = {
-        name: [
-            (task := point.get(name)) and [places[task.stage][task.key], task.key]
-            for point in points
-        ]
-        for name in names
-    }
-    details = {
-        "name": sweep.name,
-        "experiment": sweep.resolved(),
-        "seed": sweep.points[0].seed,
-        "dims": [axis.name for axis in sweep.axes],
-        "coordinates": coordinates,
-        "results": located,
-        "summarised": list(points[0])[-1],
-    }
-    summarised = sum(list(point.values())[-1].output_bytes for point in points)
-    largest = max(task.output_bytes for name, task in points[0].items() if name != "field")
-    header = {
-        "inputs": sorted({each[0] for column in located.values() for each in column if each}),
-        "megabytes": (20 * summarised + 4 * largest) / 1e6,
-        "seconds": 1e-3 * len(points),
-    }
-    name = digest([details, code_digest("summarise")])
-    write_description(results / "store" / "experiments" / f"{name}.json", header, details)
+    def remarks(self, experiment: str) -> dict[str, Any]:
+        return getattr(self.results.receipt(f"{experiment}/summary.nc"), "remarks", {})
 
-    plotted = [axis for axis in sweep.axes if len(axis) > 1]
-    varied = sum(axis.name != "seed" for axis in plotted)
-    figures = ["curves", "maps"][: max(varied, 1)] if plotted else ["overview"]
-    published = {} if sweep.axes else {name: column[0] for name, column in located.items()}
-    return {
-        "plan": name,
-        "has_claims": bool(sweep.points[0].claims),
-        "published": published,
-        "figures": [f"{figure}.{suffix}" for figure in figures for suffix in FIGURE_FORMATS],
-    }
+    def lock(self) -> None:
+        """Take the results folder until this process ends, and cut off the jobs of a killed run."""
+        results = self.results
+        atexit.register(results.lock().release)
+        shutil.rmtree(results.run, ignore_errors=True)
+        results.run.mkdir(exist_ok=True)
+        atexit.register(shutil.rmtree, results.run, ignore_errors=True)
+
+    def begin(self, **run: Any) -> None:
+        """Remove what is outdated, so that even a killed run leaves nothing false; give orders."""
+        results = self.results
+        self._folders.refuse_others()
+        self._folders.clear({file for job in self.jobs if not job.is_due for file in job.outputs})
+        for file, receipt in reversed(self._batches.corrections.items()):
+            results.record(file, receipt)
+        for stage in STAGES:
+            for leftover in (results.store / stage).glob(".*.partial"):
+                leftover.unlink(missing_ok=True)
+        for file in {file for job in self.jobs if job.is_due for file in job.input_files}:
+            path = results.root / file
+            if path.exists() and path.stat().st_mtime > time.time():
+                path.touch()  # Snakemake refuses an output that seems older than its input
+        results.checksums.remember()
+
+        run |= {"id": uuid.uuid4().hex, "folders": list(map(str, self.inputs.code_folders))}
+        (results.run / run["id"]).touch()
+        for job in self.jobs:
+            job.write_order(results, run)

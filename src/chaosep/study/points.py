@@ -11,27 +11,37 @@ import xarray as xr
 
 from chaosep.errors import InputError
 from chaosep.io.atomic import PathLike
-from chaosep.io.bundles import Bundle
+from chaosep.io.bundles import FAILURE, OPEN_BUNDLES, Bundle
 from chaosep.io.netcdf import load
 from chaosep.parameters import as_number, suggestion
-from chaosep.study.store import FAILURE, OPEN_BUNDLES
+from chaosep.study.places import result_names
 
 
 class Points:
     """The points of the experiment in a folder. Quicker than `open_point` for opening many."""
 
     def __init__(self, folder: PathLike) -> None:
+        self._folder = folder
         self._grid = load(Path(folder) / "summary.nc")["failed"]
         self._table = pd.read_csv(Path(folder) / "points.csv", dtype=str, keep_default_na=False)
+        self.results = result_names(list(self._table))
         self._bundle = functools.lru_cache(OPEN_BUNDLES)(lambda file: Bundle(Path(folder) / file))
 
     def open(self, result: str, /, **values: Any) -> xr.Dataset:
-        names = [name.removesuffix("_key") for name in self._table if name.endswith("_key")]
-        if result not in names:
-            raise InputError(f"the points have no result '{result}'; choose from {names}")
-        file, key = self._table.loc[self._row(values), [f"{result}_file", f"{result}_key"]]
+        return self.in_row(self._row(values), result)
+
+    def has(self, row: int, result: str) -> bool:
+        return result in self.results and bool(self._table.loc[row, f"{result}_file"])
+
+    def in_row(self, row: int, result: str) -> xr.Dataset:
+        """A result of the point in this row of points.csv, counted from 0."""
+        if result not in self.results:
+            raise InputError(f"the points have no result '{result}'; choose from {self.results}")
+        file, key = self._table.loc[row, [f"{result}_file", f"{result}_key"]]
         if not file:
             raise InputError(f"this point has no result '{result}'")
+        if not (Path(self._folder) / file).is_file():
+            raise InputError(f"the store no longer has '{file}'; run the study again")
         dataset = self._bundle(file)[key]
         if FAILURE in dataset.attrs:
             raise InputError(f"this point failed in {dataset.attrs[FAILURE]}")
@@ -55,8 +65,10 @@ class Points:
 
 
 def _equal(coordinate: xr.Variable, value: Any) -> xr.Variable:
-    if coordinate.dtype.kind == "f":
-        return abs(coordinate - as_number(value)) <= 1e-12 * abs(coordinate)
+    if coordinate.dtype.kind in "iuf" and isinstance(number := as_number(value), int | float):
+        if coordinate.dtype.kind != "f":
+            return coordinate == (value if isinstance(value, int) else number)
+        return abs(coordinate - number) <= 1e-12 * abs(coordinate)
     if coordinate.dtype.kind in "OU" and not isinstance(value, str):
         value = json.dumps(value)
     return coordinate == value

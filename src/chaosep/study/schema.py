@@ -1,21 +1,36 @@
 """What a study file may say. config/README.md and the JSON Schema are generated from this."""
 
+import functools
+import inspect
 import re
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_args
 
-from pydantic import Field, SkipValidation, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    SkipValidation,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
-from chaosep.decomposition.options import IcaOptions, PcaOptions, StabilityOptions
-from chaosep.extraction.options import Baseline, ExtractOptions, ScoreOptions
+from chaosep.code.loading import load
+from chaosep.code.modules import Folders
+from chaosep.decomposition.options import FieldOptions, IcaOptions, PcaOptions, StabilityOptions
+from chaosep.errors import InputError
+from chaosep.extraction.options import FEWEST_SAMPLES, Baseline, ExtractOptions, ScoreOptions
 from chaosep.io.options import ReadOptions
-from chaosep.parameters import Options, Positive, Real, Seed, suggestion
+from chaosep.parameters import Options, Positive, Real, Seed, as_number, suggestion
 from chaosep.recurrence.options import RqaOptions
 from chaosep.stats.options import StatisticsOptions
-from chaosep.study.layout import DEFAULT_RESULTS
+from chaosep.study.receipts import DEFAULT_RESULTS
+from chaosep.study.stages import PRESENTING, STAGES
 from chaosep.study.sweeps import Range
-from chaosep.systems.base import ComplexField, GridField, LowDimensional
+from chaosep.systems.base import ComplexField, GridField, LowDimensional, System
 from chaosep.systems.catalogue import SYSTEMS, AnySystem
 from chaosep.systems.options import MixOptions, ObserveOptions, SimulateOptions
 
@@ -23,7 +38,7 @@ RESERVED_NAMES = ("store", "logs", "benchmarks", "figures", "papers")
 _NAME = re.compile(r"(?!claims\.csv$|report\.html$|README\.md$)\w([\w .+=,()-]{0,98}[\w)])?")
 
 
-def of_kind(kinds: Mapping[str, type[Options]], values: Any) -> Any:
+def of_kind(kinds: Mapping[str, type[Options]], values: Any, folders: Folders = ()) -> Any:
     """Validate a section by the model that its `kind` names."""
     if not isinstance(values, dict):
         raise ValueError(f"should be a section such as {{kind: {next(iter(kinds))}}}")
@@ -33,11 +48,70 @@ def of_kind(kinds: Mapping[str, type[Options]], values: Any) -> Any:
         raise PydanticCustomError(
             "unknown_key", f"{problem} Kinds: {', '.join(kinds)}", {"key": "kind"}
         )
-    return kinds[kind].model_validate(values)
+    return kinds[kind].model_validate(values, context=folders)
+
+
+class OwnSystem(BaseModel, extra="allow"):
+    """A subclass of `Flow`, `Map` or `GridField` of yours. Its fields are the other keys."""
+
+    kind: str = Field(pattern=":", description="`file.py:Class`, or `package.module:Class`.")
+
+
+def _system(values: Any, info: ValidationInfo) -> Any:
+    kind = values.get("kind") if isinstance(values, dict) else None
+    if not (isinstance(kind, str) and (":" in kind or ".py" in kind)):
+        return of_kind(SYSTEMS, values)
+    model = _own_system(kind, info.context or ())
+    numeric = [name for name, each in model.model_fields.items() if each.annotation in (float, int)]
+    fields = {key: as_number(each) if key in numeric else each for key, each in values.items()}
+    del fields["kind"]
+    return model.model_validate(fields).model_copy(update={"kind": kind})
+
+
+@functools.cache
+def _own_system(reference: str, folders: Folders) -> type[System]:
+    model = load(reference, folders)
+    if not (inspect.isclass(model) and issubclass(model, GridField | LowDimensional)):
+        raise ValueError(f"{reference} should be a subclass of cs.Flow, cs.Map or cs.GridField")
+    if lacking := model.lacks():
+        raise ValueError(f"{reference} has yet to define {', '.join(lacking)}")
+    return model
+
+
+if TYPE_CHECKING:
+    NamedSystem = System
+else:
+    NamedSystem = Annotated[
+        Any, PlainValidator(_system, json_schema_input_type=AnySystem | OwnSystem)
+    ]
+Names = Annotated[
+    tuple[str, ...], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)
+]
 
 
 class DataFile(ReadOptions):
-    path: str = Field(description="Your file, from the working directory or else the study's.")
+    path: str = Field(
+        description="Your file, from the working directory or else the study's. "
+        "A pattern or a folder makes a cohort."
+    )
+    table: str | None = Field(
+        default=None, description="A cohort's table, with a row for each file."
+    )
+    shared: bool = Field(
+        default=True, description="A cohort's files share the parameters that are estimated."
+    )
+
+    def reading(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", include=set(ReadOptions.model_fields))
+
+
+class FigureOptions(Options):
+    labels: dict[str, str] = Field(
+        default={}, description="Labels for swept keys and for variables; `$b$` is set as a symbol."
+    )
+    against: str | None = Field(
+        default=None, description="The swept key, or the column of a cohort's table, along x."
+    )
 
 
 class StatedClaim(Options):
@@ -64,7 +138,7 @@ class Experiment(SimulateOptions):
     """One point of an experiment: where its data comes from, and what is done with it."""
 
     kind: str
-    system: AnySystem | None = Field(default=None, description="The system to simulate.")
+    system: NamedSystem | None = Field(default=None, description="The system to simulate.")
     data: DataFile | None = Field(default=None, description="Your own data, in place of a system.")
     duration: Positive | None = Field(  # type: ignore[assignment]
         default=None, description=SimulateOptions.model_fields["duration"].description
@@ -76,7 +150,9 @@ class Experiment(SimulateOptions):
         default=None, description="Use this variable of a flow or map alone, as a series."
     )
     observe: ObserveOptions = Field(
-        default=ObserveOptions(), description="The part of a simulated field that is analysed."
+        default=ObserveOptions(),
+        description="The part of a simulated field that is kept and analysed. "
+        "Unless it is given, it adapts to a grid that the default does not suit.",
     )
     keep_field: bool = Field(
         default=False, description="Store the whole field too. Sweeping `observe` does so as well."
@@ -84,6 +160,17 @@ class Experiment(SimulateOptions):
     sweep: dict[str, list[Any] | Range | dict[str, list[Any] | Range]] = Field(
         default={}, description="Dotted keys with their values, or named groups of them."
     )
+    measure: Names = Field(
+        default=(), description="Your own functions, as `file.py:name` or `package.module:name`."
+    )
+    measure_seconds: Positive = Field(
+        default=0.01, description="Roughly how long one call of them takes, which sizes the jobs."
+    )
+    skip: Names = Field(
+        default=(),
+        description="Stages to leave out, with those that need them; or `plot`, `report`.",
+    )
+    figure: FigureOptions = Field(default=FigureOptions(), description="How the figures look.")
     plot: list[str] = Field(default=[], description="The variables to draw, if not the usual ones.")
     claims: dict[str, StatedClaim] = Field(default={}, description="Claims to judge, by their ids.")
 
@@ -107,11 +194,6 @@ class Experiment(SimulateOptions):
                 values[key] = section
         return values
 
-    @field_validator("system", mode="before")
-    @classmethod
-    def _pick_system(cls, values: Any) -> Any:
-        return values if values is None else of_kind(SYSTEMS, values)
-
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
         if (self.system is None) == (self.data is None):
@@ -126,6 +208,21 @@ class Experiment(SimulateOptions):
             raise ValueError(f"variable should be one of {names}")
         return self
 
+    @model_validator(mode="after")
+    def _skips_its_own_stages(self) -> Self:
+        for name in self.skip:
+            own = [*(each.name for each in STAGES.values() if each.kind == self.kind), *PRESENTING]
+            if name not in own:
+                raise ValueError(f"skip: '{name}' is not one of {own}; {suggestion(name, own)}")
+        return self
+
+    def check_size(self, samples: int, channels: int) -> None:
+        """Refuse options that data of this shape cannot serve."""
+
+    def open_to_estimates(self) -> dict[str, Any]:
+        """The method that would estimate some parameters, with its options; or nothing."""
+        return {}
+
     def idle_keys(self) -> set[str]:
         """The keys that have no meaning for this source of data."""
         if isinstance(self.system, GridField):
@@ -135,7 +232,7 @@ class Experiment(SimulateOptions):
 
 
 class Simulation(Experiment):
-    """The system alone: the moments of its field or state, and the rate of any defects."""
+    """The system alone: the moments of its whole field or its state, and any defects."""
 
     kind: Literal["simulation"]
 
@@ -162,6 +259,17 @@ class Decomposition(Experiment):
         if self.with_phase and (self.controls or not isinstance(self.system, ComplexField)):
             raise ValueError("with_phase needs a Ginzburg–Landau system, and no controls")
         return self
+
+    def check_size(self, samples: int, channels: int) -> None:
+        for name in "pca", "ica":
+            if (getattr(self, name).components or 0) > min(samples, channels):
+                raise InputError(
+                    f"{name}.components exceeds the {samples} samples or the {channels} channels"
+                )
+
+    def open_to_estimates(self) -> dict[str, Any]:
+        options = self.ica.model_dump(include=set(FieldOptions.model_fields))
+        return {} if self.ica.components else {"ica": options}
 
 
 class Extraction(Experiment):
@@ -198,6 +306,13 @@ class Extraction(Experiment):
             raise ValueError("score_angles needs mixture.channels to be 2")
         return self
 
+    def check_size(self, samples: int, channels: int) -> None:
+        extracts = not (self.baseline or self.only_angles or "extract" in self.skip)
+        if extracts and (samples < FEWEST_SAMPLES or self.extract.components > channels):
+            raise InputError(
+                f"extract needs {FEWEST_SAMPLES} samples, and a channel for each component"
+            )
+
 
 class Recurrence(Experiment):
     """Recurrence quantification of a series, a trajectory or each point of a field."""
@@ -212,20 +327,24 @@ class Recurrence(Experiment):
             raise ValueError("cross and joint take arrays, so they work in Python only")
         return rqa
 
+    def check_size(self, samples: int, channels: int) -> None:
+        length = self.rqa.window or samples
+        embedding, delay = (max(self.rqa.listed(name)) or 1 for name in ("embedding", "delay"))
+        if length > samples:
+            raise InputError(f"rqa.window is longer than the {samples} samples")
+        if length < (embedding - 1) * delay + 2:
+            raise InputError(f"{length} samples are too short for rqa.embedding and rqa.delay")
+
+    def open_to_estimates(self) -> dict[str, Any]:
+        options = self.rqa.open_to_estimates()
+        return {"rqa": options} if options else {}
+
 
 AnyExperiment = Simulation | Decomposition | Extraction | Recurrence
 EXPERIMENTS: dict[str, type[Experiment]] = {
     get_args(model.model_fields["kind"].annotation)[0]: model for model in get_args(AnyExperiment)
 }
-_SECTIONS = {"observe", "pca", "ica", "statistics", "mixture", "extract", "rqa"}
-
-
-class Papers(Options):
-    """The experiments from which the papers' figures, claims and report are made."""
-
-    local_cgl: str = Field(description="A decomposition of the local system, with `keep_field`.")
-    nonlocal_cgl: str = Field(description="The same for the nonlocal system.")
-    scenarios: str = Field(description="An extraction swept as in config/papers.yaml.")
+_SECTIONS = {"observe", "pca", "ica", "statistics", "mixture", "extract", "rqa", "figure"}
 
 
 class Study(Options):
@@ -236,7 +355,6 @@ class Study(Options):
     experiments: dict[str, SkipValidation[AnyExperiment]] = Field(
         min_length=1, description="Experiments by name. Each gets a folder of that name."
     )
-    papers: Papers | None = Field(default=None, description="Also reproduce the two papers.")
     batch_seconds: Positive = Field(
         default=15.0, description="Cheap points share a job until it takes about so long."
     )

@@ -3,14 +3,14 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
 from chaosep.errors import InputError
-from chaosep.parameters import Count, Options, Positive, Real, explain
+from chaosep.parameters import Count, Options, Positive, Real, as_number, explain
 
 MOST_POINTS = 200_000
 LABELS = "labels"
@@ -61,10 +61,38 @@ class Axis:
     name: str
     columns: dict[str, list[Any]]
     is_group: bool = False
-    labels: list[str] | None = None
+    labels: list[Any] | None = None
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
+
+    def in_order(self) -> "Axis":
+        """Numbers rise, unless they were written falling throughout."""
+        shown = _numbers(
+            (self.labels or []) if self.is_group else next(iter(self.columns.values()))
+        )
+        if not shown or shown == sorted(shown, reverse=True):
+            return self
+        order = sorted(range(len(shown)), key=shown.__getitem__)
+        columns = {key: [values[k] for k in order] for key, values in self.columns.items()}
+        return replace(
+            self, columns=columns, labels=self.labels and [self.labels[k] for k in order]
+        )
+
+
+def _numbers(values: list[Any]) -> list[Any] | None:
+    """The values as numbers, if all are."""
+    if any(isinstance(value, bool) for value in values):
+        return None
+    numbers = [as_number(value) for value in values]
+    is_number = (isinstance(each, int | float) and math.isfinite(each) for each in numbers)
+    return numbers if all(is_number) else None
+
+
+def _labels(values: list[Any]) -> list[Any]:
+    # YAML leaves 5e-5 as text, while "01" is text because the user quoted it.
+    is_quoted = any(isinstance(value, str) and value.isdigit() for value in values)
+    return (not is_quoted and _numbers(values)) or [str(value) for value in values]
 
 
 def short_names(keys: list[str], taken: set[str]) -> dict[str, str]:
@@ -101,10 +129,10 @@ def axes_of(sweep: dict[str, Any], where: str) -> list[Axis]:
     axes = []
     for name, entry in entries.items():
         columns = {key: _values(values) for key, values in entry.items()}
-        labels = [str(label) for label in columns.pop(LABELS, [])] or None
+        labels = _labels(columns.pop(LABELS, [])) or None
         if not columns or (name in groups and not name.isidentifier()):
             raise InputError(f"{where}.{name}: a group needs a plain name and a key to vary")
-        axes.append(Axis(names.get(name, name), columns, name in groups, labels))
+        axes.append(Axis(names.get(name, name), columns, name in groups, labels).in_order())
     return axes
 
 

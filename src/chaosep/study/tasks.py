@@ -1,71 +1,185 @@
-"""One call of one stage, named by all that its result depends on."""
+"""The tasks of each point: calls of stages, named by all that their results depend on."""
 
+import contextlib
 import functools
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
+from chaosep.code.meaning import Code, code_of
 from chaosep.errors import InputError
-from chaosep.study.fingerprints import code_digest, digest, file_digest, reader_digest
-from chaosep.study.schema import DataFile
+from chaosep.study import costs
+from chaosep.study.costs import Cost, Shape
+from chaosep.study.expanding import Sweep, at_point
+from chaosep.study.fingerprints import digest
+from chaosep.study.inputs import File, Inputs, datasets_wanted
+from chaosep.study.schema import Experiment
+from chaosep.study.stages import STAGES, Stage
+from chaosep.study.sweeps import settings
+from chaosep.systems.base import GridField, System
+from chaosep.systems.catalogue import reference_of
+from chaosep.systems.options import ObserveOptions, SimulateOptions
 
-_SECONDS_PER_CALL = 5e-4
-
-
-@dataclass(frozen=True, slots=True)
-class File:
-    """A user's file, and how it is read."""
-
-    path: Path
-    options: dict[str, Any]
-    key: str
-    shape: tuple[int, int]
+_RUNNER = "chaosep.jobs.computing:"
+_SIMULATE_KEYS = {"system", *SimulateOptions.model_fields}
+_SECONDS_PER_CALL, _SECONDS_PER_VALUE = 5e-4, 2e-8
+_SECONDS_PER_READ_VALUE = 2e-7
 
 
 @dataclass(frozen=True, slots=True)
 class Task:
     """One call of one stage. Its key covers its options, its code and the keys of its inputs."""
 
-    stage: str
+    stage: Stage
     key: str
-    code: str
+    code: Code
     options: dict[str, Any]
-    shape: tuple[int, int]  # samples and channels of its result
+    inputs: dict[str, "Task | File"]
+    loads: dict[str, str]  # further keywords of the call, as references to code
+    shape: Shape
     seconds: float
     output_bytes: float
     working_bytes: float
-    inputs: dict[str, "Task | File"] = field(default_factory=dict)
+    is_alone: bool = False  # in its file
 
 
-Source = Task | File
+Point = dict[str, Task]  # by the name of the result
 
 
-def task(
-    stage: str,
-    options: dict[str, Any],
-    inputs: dict[str, Source],
-    shape: tuple[int, int],
-    seconds: float = 0,
-    copies: float = 8,  # of the largest array, held at once
-) -> Task:
-    code = code_digest(stage, options["system"]["kind"] if stage == "simulate" else None)
-    key = digest([stage, code, options, {name: source.key for name, source in inputs.items()}])
-    values = max(rows * columns for rows, columns in (shape, *(s.shape for s in inputs.values())))
-    seconds += _SECONDS_PER_CALL + 2e-8 * values
-    size = 8 * shape[0] * shape[1]
-    return Task(stage, key, code, options, shape, seconds, size, 8 * values * copies, inputs)
+class Tasks:
+    """The tasks of one experiment."""
+
+    def __init__(self, sweep: Sweep, inputs: Inputs) -> None:
+        self._sweep, self._inputs = sweep, inputs
+        self._stages = [each for each in STAGES.values() if each.kind == sweep.points[0].kind]
+        self._keeps_fields = sweep.varies("observe")
+        try:
+            self.files = inputs.files([point.data for point in sweep.points], bool(sweep.cohort))
+        except InputError as error:
+            raise InputError(f"experiments.{sweep.name}: data: {error}") from None
+        self.points = self._estimates() if sweep.cohort else [{} for _ in sweep.points]
+        rows = zip(sweep.points, self.files, self.points, settings(sweep.axes), strict=True)
+        for point, file, tasks, setting in rows:
+            try:
+                self._add(point, file, tasks)
+            except InputError as error:
+                raise InputError(f"experiments.{sweep.name}: {error}{at_point(setting)}") from None
+
+    def _task(
+        self,
+        stage: Stage,
+        options: dict[str, Any],
+        inputs: dict[str, Any],
+        cost: Cost,
+        **loads: str,
+    ) -> Task:
+        code = code_of((_RUNNER, stage.function, *loads.values()), self._inputs.code_folders)
+        key = digest([stage.name, code.digest, options, [[n, s.key] for n, s in inputs.items()]])
+        size = cost.shape[0] * cost.shape[1]
+        values = max([size, *(each.shape[0] * each.shape[1] for each in inputs.values())])
+        is_read = any(isinstance(each, File) for each in inputs.values())
+        per_value = _SECONDS_PER_READ_VALUE if is_read else _SECONDS_PER_VALUE
+        seconds = cost.seconds + _SECONDS_PER_CALL + per_value * values
+        sizes = 8 * size, 8 * values * cost.copies
+        return Task(stage, key, code, options, inputs, loads, cost.shape, seconds, *sizes)
+
+    def _add(self, point: Experiment, file: File | None, tasks: Point) -> None:
+        wanted = {each: datasets_wanted(each, self._inputs.code_folders) for each in point.measure}
+        if point.system:
+            keep_field = any("field" in names for names in wanted.values())
+            tasks |= self._simulation(point, point.system, keep_field)
+        source: Any = file or list(tasks.values())[-1]
+        at_hand: dict[str, Any] = {"data": source, **tasks}
+        for stage in self._stages:
+            options = None if stage.name in point.skip else stage.options(point)
+            if options is None or not all(name in at_hand for name in stage.needs):
+                continue
+            inputs = {name: at_hand[name] for name in stage.needs + stage.uses if name in at_hand}
+            cost = stage.cost(point, at_hand["data"].shape)
+            tasks[stage.result] = at_hand[stage.result] = self._task(stage, options, inputs, cost)
+            if stage.becomes_data:
+                at_hand["data"] = tasks[stage.result]
+        if not (file and file.is_guessed):
+            point.check_size(*at_hand["data"].shape)
+
+        at_hand = {**({"series": file, "observed": file} if file else {}), **tasks, "data": source}
+        at_hand.pop("shared", None)
+        for reference, names in wanted.items():
+            result = reference.rpartition(":")[2].rpartition(".")[2]
+            if result in (*tasks, "data", "summary"):
+                raise InputError(f"measure: another result is named '{result}'; rename {reference}")
+            inputs = _chosen(reference, names, at_hand)
+            cost = Cost((1, 100), point.measure_seconds)
+            options = {"name": result, "reference": reference}
+            tasks[result] = self._task(STAGES["measure"], options, inputs, cost, function=reference)
+        if not tasks:
+            raise InputError("skip: no stage is left")
+
+    def _simulation(self, point: Experiment, system: System, keep_field: bool) -> Point:
+        interval, transient, samples = point.timing(system)
+        steps = (samples * interval + transient) / _step(system, point.refine)
+        seconds = costs.simulation(system.size, steps, point.refine)
+        options = point.model_dump(mode="json", include=_SIMULATE_KEYS)
+        options |= {"interval": interval, "transient": transient}
+        simulation = functools.partial(
+            self._task, STAGES["simulate"], equation=reference_of(system)
+        )
+        if not isinstance(system, GridField):
+            cost = Cost((samples, 1 if point.variable else system.size), seconds, copies=0)
+            return {"series": simulation(options | {"variable": point.variable}, {}, cost)}
+
+        observe = (
+            point.observe if point.observe.model_fields_set else ObserveOptions.usual(system.x)
+        )
+        try:
+            shape = samples, len(observe.picks(system.x))
+        except InputError as error:
+            raise InputError(f"observe.points: {error}") from None
+        field = simulation(options, {}, Cost((samples, 2 * system.size), seconds, copies=0))
+        field = replace(field, is_alone=True)  # the experiment's folder links to it
+        window = observe.model_dump(mode="json") | {"count_defects": system.has_defects}
+        observed = self._task(STAGES["observe"], window, {"field": field}, Cost(shape, copies=0))
+        observed = replace(observed, output_bytes=2 * observed.output_bytes)  # with its phase
+        if keep_field or point.keep_field or self._keeps_fields:
+            return {"field": field, "observed": observed}
+        # Cut as it is simulated. The values are the same, and so is the key that later stages see.
+        cut = replace(field, key=observed.key, options=options | {"window": window}, is_alone=False)
+        return {"observed": replace(cut, shape=shape, output_bytes=observed.output_bytes)}
+
+    def _estimates(self) -> list[Point]:
+        """Each file's length and estimates, and what the files of each setting agree on."""
+        points: list[Point] = []
+        for point, file in zip(self._sweep.points, self.files, strict=True):
+            assert file and point.data
+            options = point.open_to_estimates() if point.data.shared else {}
+            cost = Cost((1, 10), 0.02 + 3e-6 * file.shape[0] * file.shape[1] * bool(options))
+            points.append(
+                {"estimates": self._task(STAGES["estimate"], options, {"data": file}, cost)}
+            )
+        settings_count = len(points) // len(self._sweep.axes[0])
+        for cohort in (points[first::settings_count] for first in range(settings_count)):
+            if cohort[0]["estimates"].options:
+                pooled = {f"estimates/{k}": each["estimates"] for k, each in enumerate(cohort)}
+                shared = self._task(STAGES["share"], {}, pooled, Cost((1, 10), 1e-3 * len(cohort)))
+                for each in cohort:
+                    each["shared"] = shared
+        return points
 
 
-@functools.cache
-def users_file(data: DataFile, folders: tuple[Path, ...]) -> File:
-    from chaosep.io.reading import read  # slow to import, and most studies have no file
+def _step(system: System, refine: int) -> float:
+    # An error in the user's code marks its point when that is simulated.
+    is_users = ":" in system.kind
+    with contextlib.suppress(*[Exception] * is_users):
+        return system.scheme(refine).step or 1
+    return 1
 
-    candidates = [folder / Path(data.path).expanduser() for folder in folders]
-    path = next((each for each in candidates if each.exists()), candidates[0]).resolve()
-    options = data.model_dump(mode="json", exclude={"path"})
-    try:
-        values = read(path, **options)
-    except InputError as error:
-        raise InputError(f"data: {error}") from None
-    key = digest([file_digest(path), options, reader_digest()])
-    return File(path, options, key, (len(values), values.size // len(values)))
+
+def _chosen(reference: str, wanted: dict[str, bool], at_hand: dict[str, Any]) -> dict[str, Any]:
+    missing: Sequence[str] = [name for name, must in wanted.items() if must and name not in at_hand]
+    inputs = {name: at_hand[name] for name in wanted if name in at_hand}
+    if missing or not inputs:
+        problem = f"there is no dataset '{missing[0]}'" if missing else "it takes no dataset"
+        raise InputError(
+            f"measure: {reference}: {problem}; name its parameters from {', '.join(at_hand)}"
+        )
+    return inputs

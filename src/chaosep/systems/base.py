@@ -6,7 +6,7 @@ This module and the equations import neither Numba nor xarray, since every study
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -44,6 +44,17 @@ class System(Options):
     default_interval: ClassVar[float] = 1.0
     default_transient: ClassVar[float] = 500.0
 
+    @classmethod
+    def lacks(cls) -> list[str]:
+        """The methods and class variables that a subclass has yet to define."""
+        unset = (name for name in cls.__class_vars__ if not hasattr(cls, name))
+        return sorted({*cls.__abstractmethods__, *unset})
+
+    @classmethod
+    def named(cls, kind: str, **parameters: Any) -> Self:
+        """The system under the `kind` by which a study knows it."""
+        return cls(**parameters).model_copy(update={"kind": kind})
+
     @property
     @abstractmethod
     def size(self) -> int:
@@ -61,7 +72,10 @@ class System(Options):
 class GridField(System):
     """A real field on the unit interval. Subclasses give its `scheme`."""
 
-    points: GridPoints = Field(default=1024, description="Grid points, at x = (i + ½)/points.")
+    points: GridPoints = Field(
+        default=1024, title="grid points", description="Grid points, at x = (i + ½)/points."
+    )
+    has_defects: ClassVar[bool] = False  # it takes a phase that is smooth in space
 
     @property
     def size(self) -> int:

@@ -15,3 +15,9 @@ AnySystem = LocalCGL | NonlocalCGL | KuramotoSivashinsky | Lorenz | Rossler | Lo
 SYSTEMS: dict[str, type[System]] = {
     system.model_fields["kind"].default: system for system in get_args(AnySystem)
 }
+
+
+def reference_of(system: System) -> str:
+    """The text by which a job finds the class. For one of the user's, that is its `kind`."""
+    model = SYSTEMS.get(system.kind)
+    return f"{model.__module__}:{model.__name__}" if model else system.kind

@@ -13,8 +13,8 @@ class Henon(Map):
     """x ← 1 − a·x² + y, y ← b·x."""
 
     kind: Literal["henon"] = Field(default="henon", repr=False)
-    a: Real = Field(default=1.4, description="Strength of the folding.")
-    b: Real = Field(default=0.3, description="Contraction of areas.")
+    a: Real = Field(default=1.4, title="$a$", description="Strength of the folding.")
+    b: Real = Field(default=0.3, title="$b$", description="Contraction of areas.")
 
     variables = ("x", "y")
     start, spread = (0.0, 0.0), 0.1

@@ -39,7 +39,9 @@ class KuramotoSivashinsky(GridField):
     """∂u/∂t = −u·∂u/∂ξ − ∂²u/∂ξ² − ∂⁴u/∂ξ⁴ on a ring, with ξ = length·x. Its `amplitude` is u."""
 
     kind: Literal["kuramoto_sivashinsky"] = Field(default="kuramoto_sivashinsky", repr=False)
-    length: Positive = Field(default=400.0, le=1e5, description="Length of the ring, in ξ.")
+    length: Positive = Field(
+        default=400.0, title="$L$", le=1e5, description="Length of the ring, in ξ."
+    )
 
     def scheme(self, refine: int) -> Scheme:
         """Exponential time differencing. Its operators are local, so they act as convolutions."""

@@ -24,12 +24,20 @@ class LocalCGL(ComplexField):
     """∂W/∂t = W − (1 + i·c2)|W|²W + D(1 + i·c1)∂²W/∂x² on the unit interval."""
 
     kind: Literal["local_cgl"] = Field(default="local_cgl", repr=False)
-    c1: Real = Field(default=1.0, description="Phase shift of the diffusive coupling.")
-    c2: Real = Field(default=-1.5, description="Angular velocity of a lone oscillator.")
-    diffusion: Positive = Field(default=5e-5, description="The diffusion coefficient D.")
+    c1: Real = Field(
+        default=1.0, title="$c_1$", description="Phase shift of the diffusive coupling."
+    )
+    c2: Real = Field(
+        default=-1.5, title="$c_2$", description="Angular velocity of a lone oscillator."
+    )
+    diffusion: Positive = Field(
+        default=5e-5, title="$D$", description="The diffusion coefficient D."
+    )
     boundary: Literal["neumann", "periodic"] = Field(
         default="neumann", description="No flux through the ends, or a ring."
     )
+
+    has_defects = True
 
     def scheme(self, refine: int) -> Scheme:
         """Finite differences on an inner grid that resolves the holes, whatever `points` is."""

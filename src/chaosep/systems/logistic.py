@@ -13,7 +13,9 @@ class Logistic(Map):
     """x ← r·x·(1 − x)."""
 
     kind: Literal["logistic"] = Field(default="logistic", repr=False)
-    r: Real = Field(default=4.0, description="The growth rate. Orbits escape beyond 4.")
+    r: Real = Field(
+        default=4.0, title="$r$", description="The growth rate. Orbits escape beyond 4."
+    )
 
     variables = ("x",)
     start, spread = (0.5,), 0.4

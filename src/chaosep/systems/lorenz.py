@@ -13,9 +13,9 @@ class Lorenz(Flow):
     """dx/dt = σ(y − x), dy/dt = x(ρ − z) − y, dz/dt = xy − βz."""
 
     kind: Literal["lorenz"] = Field(default="lorenz", repr=False)
-    sigma: Positive = Field(default=10.0, description="The Prandtl number σ.")
-    rho: Real = Field(default=28.0, description="The Rayleigh number ρ.")
-    beta: Positive = Field(default=8 / 3, description="The geometric factor β.")
+    sigma: Positive = Field(default=10.0, title="$σ$", description="The Prandtl number σ.")
+    rho: Real = Field(default=28.0, title="$ρ$", description="The Rayleigh number ρ.")
+    beta: Positive = Field(default=8 / 3, title="$β$", description="The geometric factor β.")
 
     variables = ("x", "y", "z")
     start, spread = (1.0, 1.0, 25.0), 1.0

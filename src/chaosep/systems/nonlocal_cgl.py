@@ -15,10 +15,14 @@ class NonlocalCGL(ComplexField):
     """∂W/∂t = W − (1 + i·c2)|W|²W + K(1 + i·c1)[(γ/2)∫exp(−γ|x′ − x|)W(x′)dx′ − W]."""
 
     kind: Literal["nonlocal_cgl"] = Field(default="nonlocal_cgl", repr=False)
-    c1: Real = Field(default=-2.0, description="Phase shift of the nonlocal coupling.")
-    c2: Real = Field(default=2.0, description="Angular velocity of a lone oscillator.")
-    coupling: NonNegative = Field(default=0.85, description="The coupling strength K.")
-    reach: Positive = Field(default=0.125, description="The coupling distance 1/γ.")
+    c1: Real = Field(
+        default=-2.0, title="$c_1$", description="Phase shift of the nonlocal coupling."
+    )
+    c2: Real = Field(
+        default=2.0, title="$c_2$", description="Angular velocity of a lone oscillator."
+    )
+    coupling: NonNegative = Field(default=0.85, title="$K$", description="The coupling strength K.")
+    reach: Positive = Field(default=0.125, title="$1/γ$", description="The coupling distance 1/γ.")
     boundary: Literal["open", "periodic"] = Field(
         default="open", description="The integral stops at the ends, or winds round a ring."
     )

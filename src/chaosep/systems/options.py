@@ -31,6 +31,7 @@ class SimulateOptions(Options):
     duration: Positive = Field(description="Samples lie at 0, interval, … below this time.")
     interval: Positive | None = Field(
         default=None,
+        title="sampling interval",
         description="Time between samples: 0.02 for Lorenz, 0.2 for Rössler, otherwise 1.",
     )
     transient: NonNegative | None = Field(
@@ -41,7 +42,7 @@ class SimulateOptions(Options):
         default=None, description="The state at the start of the transient; random if not given."
     )
     refine: Annotated[Count, Field(le=64)] = Field(
-        default=1, description="Multiplies the inner resolution."
+        default=1, title="refinement", description="Multiplies the inner resolution."
     )
     seed: Seed = Field(default=0, description="Seed of the random numbers.")
 
@@ -68,7 +69,21 @@ class ObserveOptions(Options):
     region: tuple[Real, Real] = Field(
         default=(0.375, 0.625), description="The half-open range of x to keep."
     )
-    points: Count = Field(default=128, description="Evenly spaced grid points to pick from it.")
+    points: Count = Field(
+        default=128,
+        title="observed points",
+        description="Evenly spaced grid points to pick from it.",
+    )
+
+    @classmethod
+    def usual(cls, x: Array) -> Self:
+        """The default, or the next finer choice that suits the grid; all of a small grid."""
+        default = cls()
+        available = np.count_nonzero((x >= default.region[0]) & (x < default.region[1]))
+        for points in range(default.points, available + 1):
+            if available % points == 0:
+                return cls(points=points)
+        return cls(region=(0, 1), points=len(x))
 
     def picks(self, x: Array) -> Array:
         """The indices of the picked points of the grid `x`."""
@@ -88,18 +103,27 @@ class MixOptions(Options):
         description="White Gaussian; white uniform; Gaussian coloured by a fit to the source; "
         "or the source with random phases.",
     )
-    order: Count = Field(default=20, description="Order of the Yule–Walker fit that colours it.")
+    order: Count = Field(
+        default=20,
+        title="order of the fit",
+        description="Order of the Yule–Walker fit that colours it.",
+    )
     ratio_db: Annotated[Real, Field(ge=-300, le=300)] = Field(
-        default=0.0, description="Power of the source over that of each noise, in dB."
+        default=0.0,
+        title="source over noise (dB)",
+        description="Power of the source over that of each noise, in dB.",
     )
     channels: Annotated[Count, Field(ge=2, le=1024)] = Field(
         default=2, description="Number of mixtures."
     )
     noises: Annotated[Count, Field(le=1024)] | None = Field(
-        default=None, description="Number of noise sources; one fewer than channels if not given."
+        default=None,
+        title="noise sources",
+        description="Number of noise sources; one fewer than channels if not given.",
     )
     degrees: Real | None = Field(
         default=None,
+        title="$θ$ (°)",
         description="θ of the mixing matrix [[sin θ, −cos θ], [cos θ, sin θ]]; "
         "the matrix is random if not given.",
     )

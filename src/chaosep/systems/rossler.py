@@ -13,9 +13,9 @@ class Rossler(Flow):
     """dx/dt = −y − z, dy/dt = x + ay, dz/dt = b + z(x − c)."""
 
     kind: Literal["rossler"] = Field(default="rossler", repr=False)
-    a: Real = Field(default=0.2, description="Growth rate of the spiral.")
-    b: Real = Field(default=0.2, description="Inflow of z.")
-    c: Real = Field(default=5.7, description="The x beyond which z grows.")
+    a: Real = Field(default=0.2, title="$a$", description="Growth rate of the spiral.")
+    b: Real = Field(default=0.2, title="$b$", description="Inflow of z.")
+    c: Real = Field(default=5.7, title="$c$", description="The x beyond which z grows.")
 
     variables = ("x", "y", "z")
     start, spread = (2.0, 2.0, 1.0), 1.0

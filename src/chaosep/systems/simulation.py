@@ -12,6 +12,7 @@ from chaosep.labelled import described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.systems.base import ComplexField, GridField, LowDimensional, Scheme, System
+from chaosep.systems.compiling import try_out
 from chaosep.systems.options import SimulateOptions
 from chaosep.systems.stepping import advance
 
@@ -61,6 +62,7 @@ class _Run:
         scheme = self.system.scheme(self.options.refine)
         initial = self._initial()
         state = scheme.encode(initial).ravel()
+        try_out(scheme, state)
         rows = max(1, _CHUNK_VALUES // max(state.size, self.system.size))
 
         # The transient goes in pieces of its own, so that the orbit starts alike at any interval.

@@ -1,8 +1,6 @@
 """The compiled time steppers that all systems share."""
 
-import functools
 import math
-from typing import Any
 
 import numba
 import numpy as np
@@ -10,12 +8,10 @@ from numba import types
 
 from chaosep.arrays import Array
 from chaosep.systems.base import Equation, Scheme
+from chaosep.systems.compiling import EQUATION, FUSED, VECTOR, compiled
 
-_VECTOR = types.float64[::1]
-_EQUATION = types.void(_VECTOR, _VECTOR, _VECTOR)
 # Equations arrive as function pointers, so that one cached stepper serves them all.
-_COMMON = (types.FunctionType(_EQUATION), _VECTOR, _VECTOR, types.float64[:, ::1], types.int64)
-_FUSED = {"contract"}  # full fastmath would hide the NaNs that reveal a blow-up
+_COMMON = (types.FunctionType(EQUATION), VECTOR, VECTOR, types.float64[:, ::1], types.int64)
 _MOST_HALVINGS, _MOST_SLOWDOWN = 24, 2000  # beyond these, the solution is running away
 
 
@@ -25,23 +21,24 @@ def advance(scheme: Scheme, state: Array, interval: float, count: int) -> Array:
     Fewer rows come back if the state blows up.
     """
     states = np.empty((count, state.size))
-    equation, constants = _compiled(scheme.equation, scheme.step is None), scheme.constants
     steps = math.ceil(interval / (scheme.step or 1) * (1 - 1e-12))
+    constants = scheme.constants
+    stepper, settings = _iterate, ()
     if callable(constants):
-        done = _iterate(equation, constants(interval / steps), state, states, steps)
-    elif scheme.step is None:
-        done = _iterate(equation, constants, state, states, steps)
-    else:
-        done = _runge_kutta(equation, constants, state, states, steps, interval, scheme.tolerance)
+        constants = constants(interval / steps)
+    elif scheme.step is not None:
+        stepper, settings = _runge_kutta, (interval, scheme.tolerance)  # type: ignore[assignment]
+    equation = compiled(scheme.equation, scheme.step is None)
+    try:
+        done = stepper(equation, constants, state, states, steps, *settings)
+    except Exception as error:
+        # Compiled code cannot say which line raised, so Python takes the next interval again.
+        with np.errstate(
+            all="raise" if isinstance(error, ZeroDivisionError) else "ignore", under="ignore"
+        ):
+            stepper.py_func(scheme.equation, constants, state, states[:1], steps, *settings)
+        raise
     return states[:done]
-
-
-@functools.cache
-def _compiled(equation: Equation, is_map: bool) -> Any:
-    # A user's equation may lie in no file, or use constants that the cache would not watch.
-    is_ours = str(equation.__module__).startswith("chaosep.")
-    # Maps round as written, so that their orbits are the same on every processor.
-    return numba.cfunc(_EQUATION, cache=is_ours, fastmath=set() if is_map else _FUSED)(equation)
 
 
 @numba.njit(types.int64(*_COMMON), cache=True, nogil=True)
@@ -60,7 +57,7 @@ def _iterate(equation: Equation, constants: Array, state: Array, states: Array, 
 
 
 @numba.njit(
-    types.int64(*_COMMON, types.float64, types.float64), cache=True, nogil=True, fastmath=_FUSED
+    types.int64(*_COMMON, types.float64, types.float64), cache=True, nogil=True, fastmath=FUSED
 )
 def _runge_kutta(
     equation: Equation,

@@ -1,0 +1,1 @@
+"""Code that is named in text, as `file.py:name` or `package.module:name`."""

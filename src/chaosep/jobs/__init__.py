@@ -1,0 +1,1 @@
+"""What runs inside a job of the workflow, by the order that the study has written for it."""

@@ -1,0 +1,1 @@
+"""All that belongs to the two papers alone: their claims, figures, scenarios and report."""

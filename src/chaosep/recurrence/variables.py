@@ -1,0 +1,41 @@
+"""What `rqa` reports, by name, with its meaning."""
+
+MEASURES = {
+    "RR": "recurrence rate",
+    "DET": "determinism",
+    "L": "mean diagonal line length",
+    "Lmax": "longest diagonal line",
+    "DIV": "divergence, 1/Lmax",
+    "ENTR": "entropy of diagonal line lengths",
+    "LAM": "laminarity",
+    "TT": "trapping time",
+    "Vmax": "longest vertical line",
+    "Ventr": "entropy of vertical line lengths",
+    "W": "mean white vertical line length",
+    "Wmax": "longest white vertical line",
+    "Wentr": "entropy of white vertical line lengths",
+    "RTE": "recurrence time entropy",
+    "TREND": "change of the recurrence rate per 1000 diagonals",
+}
+BANDED = {"banded_DET": "share of recurrences on diagonal lines within the band"}
+PARAMETERS = {
+    "embedding": "embedding dimension",
+    "delay": "embedding delay, in samples",
+    "theiler": "Theiler window, in samples",
+    "norm": "norm",
+    "threshold": "threshold ε",
+    "joint_threshold": "threshold ε of the joint series",
+    "rate": "recurrence rate asked for",
+    "neighbours": "number of neighbours",
+    "min_line": "shortest line that counts",
+}
+HISTOGRAMS = {
+    "diagonal_lines": "number of diagonal lines",
+    "vertical_lines": "number of vertical lines",
+    "white_lines": "number of white vertical lines",
+}
+
+
+def measure_names(band: tuple[int, int] | None) -> dict[str, str]:
+    """The names of the values of `measures`, with their meanings."""
+    return MEASURES | (BANDED if band else {})

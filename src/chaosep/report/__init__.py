@@ -1,0 +1,1 @@
+"""An experiment's figures, and the page that shows its evidence."""

@@ -1,0 +1,92 @@
+"""Statistics of basis vectors along one space dimension."""
+
+import numpy as np
+import scipy
+import xarray as xr
+
+from chaosep.arrays import Array
+from chaosep.decomposition.shape import basis_shape, fit_sech
+from chaosep.labelled import positions
+from chaosep.stats.fits import fit_slope
+from chaosep.stats.record import Variables, curve, fitted, numbers
+from chaosep.stats.spectra import spectrum
+
+_HOLE_DEPTH = 3  # standard deviations below the mean
+
+
+def shapes(ica: xr.Dataset) -> Variables:
+    shape = basis_shape(ica)
+    rate, cell, localised = (shape[name].values for name in ("hump_rate", "cell", "localised"))
+    alike = (shape["hump_r2"] >= 0.9) & (np.abs(rate / np.median(rate) - 1) <= 0.25)
+    voids = np.diff(np.sort(cell[localised]), prepend=-1, append=ica["basis"].shape[1]) - 1
+    return dict(shape.data_vars) | numbers(
+        **_forms(shape),
+        localised_share=localised.mean(),
+        alike_share=alike.mean(),
+        ordered_share=(np.abs(cell - ica["solver_index"]) <= 2).mean(),
+        upright_share=(ica["solver_sign"] > 0).mean(),
+        largest_void=voids.max(),
+    )
+
+
+def whitening_shapes(whiten: xr.Dataset) -> Variables:
+    forms = _forms(basis_shape(whiten))
+    return numbers(**{f"whitening_{name}": value for name, value in forms.items()})
+
+
+def principal_shapes(pca: xr.Dataset, modes: tuple[float, float]) -> Variables:
+    shape = basis_shape(pca)
+    return numbers(
+        pca_extent=shape["extent"].median(),
+        pca_purity=shape["purity"].median(),
+        pca_spectrum_r2=_straightness(pca["basis"], modes).median(),
+    )
+
+
+def _forms(shape: xr.Dataset) -> dict[str, xr.DataArray]:
+    return {
+        "sech_rate": shape["hump_rate"].median(),
+        "sech_r2": shape["hump_r2"].median(),
+        "gapped_share": shape["gapped"].mean(),
+    }
+
+
+def phases(basis: xr.DataArray) -> Variables:
+    """How far the phase of complex vectors varies where they are large: 0 for a real vector."""
+    values = basis.values
+    realness = np.abs(np.sum(values**2, axis=1)) / np.sum(np.abs(values) ** 2, axis=1)
+    return numbers(phase_spread=np.median(1 - realness))
+
+
+def holes(field: xr.DataArray, sources: Array, cell: Array, threshold: float) -> Variables:
+    """What the field does during the sources' events, and how wide its own holes are."""
+    anomaly = (field.values - field.values.mean()) / field.values.std()
+    under = anomaly[:, cell][sources < threshold if threshold < 0 else sources > threshold]
+    reach = anomaly.shape[1] // 8
+    lowest = anomaly == scipy.ndimage.minimum_filter1d(anomaly, 2 * reach + 1)
+    times, starts = np.nonzero((lowest & (anomaly < -_HOLE_DEPTH))[:, reach:-reach])
+    rate = None
+    if len(times):
+        offsets = np.arange(2 * reach + 1)
+        profile = anomaly[times[:, None], starts[:, None] + offsets].mean(axis=0)
+        rate = fit_sech(positions(field, field.dims[1])[offsets], profile)[1]
+    return numbers(event_anomaly=under.mean() if under.size else None, hole_rate=rate)
+
+
+def spectra(field: xr.DataArray, ica: xr.DataArray, modes: tuple[float, float]) -> Variables:
+    variables: Variables = {}
+    for name, data in ("field", field), ("basis", ica):
+        mean = spectrum(data).swap_dims(wavenumber="mode")
+        variables[f"{name}_spectrum"] = curve(mean, "mode", "wavenumber, in cycles per window")
+        variables |= fitted(f"{name}_spectrum", fit_slope, mean, modes)
+    r_squared = _straightness(ica, modes)
+    variables["spectrum_r2"] = r_squared.assign_attrs(
+        long_name="R² of a power law for the spectrum"
+    )
+    return variables | numbers(ica_spectrum_r2=r_squared.median())
+
+
+def _straightness(basis: xr.DataArray, modes: tuple[float, float]) -> xr.DataArray:
+    power = spectrum(basis, average=False).swap_dims(wavenumber="mode").sel(mode=slice(*modes))
+    y, x = (xr.apply_ufunc(np.log, each + 1e-300) for each in (power, power["mode"]))
+    return (xr.corr(x, y, "mode") ** 2).reset_coords(drop=True)

@@ -1,1 +1,0 @@
-"""The reproduction of the two papers: their extra datasets, claims and report."""

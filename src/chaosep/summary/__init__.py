@@ -1,0 +1,1 @@
+"""The points of an experiment as one dataset, and what is read from that."""
