@@ -5,8 +5,9 @@ import runpy
 import jsonschema
 import pytest
 import yaml
-from running import ROOT
+from running import CHAOSEP, ROOT, call
 
+import chaosep as cs
 from chaosep.papers.planning import PapersPlan
 
 STUDIES = sorted((ROOT / "config").rglob("*.yaml"))
@@ -59,3 +60,11 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_the_study_with_own_code_runs(tmp_path):
+    page = (ROOT / "docs" / "own-code.md").read_text(encoding="utf-8")
+    for name, language in ("mine.py", "python"), ("study.yaml", "yaml"):
+        (tmp_path / name).write_text(re.search(f"```{language}\n(.*?)```", page, re.S)[1])
+    call([CHAOSEP, "run", "study.yaml"], tmp_path)
+    assert cs.open_point(tmp_path / "results" / "thomas", "radius", damping=0.2).radius > 1
