@@ -107,3 +107,14 @@ def test_cached_bytecode_never_hides_an_edit(tmp_path):
     rewrite(tmp_path / "helper.py", "VALUE = 2")
     program = "from chaosep.code.loading import load; print(load('mine.py:VALUE'))"
     assert call([sys.executable, "-c", program], tmp_path) == "2\n"
+
+
+def test_numbas_cache_never_hides_an_edit(tmp_path):
+    (tmp_path / "helper.py").write_text("VALUE = 0")
+    (tmp_path / "mine.py").write_text(
+        "import numba\nfrom helper import VALUE\n@numba.njit(cache=True)\ndef f(): return VALUE"
+    )
+    program = "from chaosep.code.loading import load; print(load('mine.py:f')())"
+    for value in "12":
+        rewrite(tmp_path / "helper.py", f"VALUE = {value}")
+        assert call([sys.executable, "-c", program], tmp_path).strip() == value

@@ -86,6 +86,7 @@ class _Watcher(logging.Handler):
                 self.jobs_by_id[record.jobid] = job
                 self._states[id(job)] = "running"
         elif event == LogEvent.JOB_FINISHED and record.job_id in self.jobs_by_id:
+            self.failed.discard(record.job_id)  # by a retry
             self._finish(self.jobs_by_id[record.job_id])
         elif event == LogEvent.JOB_ERROR and record.jobid in self.jobs_by_id:
             self._fail(self.jobs_by_id[record.jobid], record)

@@ -1,11 +1,17 @@
 """Import the object that a reference names, and point at the user's line when it fails."""
 
+import atexit
+import contextlib
 import functools
 import importlib
 import importlib.machinery as machinery
 import importlib.util
+import re
+import shutil
 import sys
+import tempfile
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -53,6 +59,24 @@ def _import_file(path: Path) -> ModuleType:
 class _FromSource(machinery.SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         return self.source_to_code(self.get_data(self.path), self.path)
+
+    def exec_module(self, module: ModuleType) -> None:
+        asks_for_cache = re.search(rb"cache\s*=\s*True", self.get_data(self.path))
+        with _empty_numba_cache() if asks_for_cache else contextlib.nullcontext():
+            super().exec_module(module)
+
+
+@contextlib.contextmanager
+def _empty_numba_cache() -> Iterator[None]:
+    """Numba's cache would miss a change in what a function takes from another file."""
+    from numba import config
+
+    usual, config.CACHE_DIR = config.CACHE_DIR, tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, config.CACHE_DIR, ignore_errors=True)
+    try:
+        yield
+    finally:
+        config.CACHE_DIR = usual
 
 
 @functools.cache

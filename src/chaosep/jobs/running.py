@@ -49,6 +49,11 @@ class Order:
         """Where to write an output, until all of them are complete."""
         return self._drafts / Path(output).name
 
+    def require_current_run(self) -> None:
+        """A job may outlive a run that was killed. It must then leave the folder to the next."""
+        if not (self.results.run / self.run["id"]).exists():
+            raise ChaosepError("the run that sent this job is over")
+
     def require_unchanged_code(self) -> None:
         if not self.job.code.is_current(self.folders):
             raise ChaosepError("the code has changed since the run began; start it again")
@@ -93,8 +98,7 @@ def delivering(snakemake: Any) -> Iterator[Order]:
         key = order.job.key(results)
         yield order
         order.require_unchanged_code()
-        if not (results.run / order.run["id"]).exists():  # it has outlived a run that was killed
-            raise ChaosepError("another run has taken over the results folder")
+        order.require_current_run()
         for file in order.job.outputs:
             draft, target = order.draft(file), results.root / file
             contents = target.parent / draft.readlink() if draft.is_symlink() else draft

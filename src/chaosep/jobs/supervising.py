@@ -9,6 +9,7 @@ from typing import Any
 from chaosep.errors import ChaosepError
 from chaosep.jobs.running import FAILED, Order, explaining, logged
 
+_POLL_SECONDS = 0.25
 _SHARE_FOR_DATA = 0.85  # of the memory that a cluster job was given
 
 
@@ -16,12 +17,18 @@ def supervise(snakemake: Any) -> None:
     """This process stays small, and imports the numerical libraries only after a crash."""
     with logged(snakemake) as order:
         # While Snakemake will try again with more memory, running out of it fails the job.
-        may_retry = snakemake.resources.attempt <= order.run["retries"]
-        if order.run["is_on_cluster"] and not may_retry:
+        attempt = snakemake.resources.attempt
+        may_retry = attempt <= order.run["retries"]
+        if order.run["is_on_cluster"] and attempt > 1 and not may_retry:
             _limit_memory(snakemake.resources.mem_mb)
         worker = multiprocessing.get_context("fork").Process(target=_work, args=(order, may_retry))
         worker.start()
-        worker.join()
+        try:
+            while worker.is_alive():
+                order.require_current_run()
+                worker.join(_POLL_SECONDS)
+        finally:
+            worker.kill()
         if worker.exitcode in (0, FAILED):
             sys.exit(worker.exitcode)
         reason = _cause(worker.exitcode or 0)
