@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chaosep import InputError
-from chaosep.io.studies import read_study
 from chaosep.study.expanding import expand
 from chaosep.study.inputs import Inputs
 from chaosep.study.planning import Plan
+from chaosep.study.reading import read_study
 from chaosep.study.receipts import Results
 from chaosep.study.sweeps import Range
 

@@ -69,7 +69,7 @@ def run(
 
 
 def _study_file(typed: str, root: Path) -> Path:
-    from chaosep.io.studies import read_study
+    from chaosep.study.reading import read_study
 
     shipped = {path.stem: path for path in (root / "config").rglob("*.yaml")}
     study = Path(typed) if Path(typed).is_file() else shipped.get(typed, Path(typed))

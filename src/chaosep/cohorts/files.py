@@ -45,7 +45,7 @@ def _naturally(name: str) -> tuple[list[Any], str]:
 
 def traits(table: Path, files: Sequence[str]) -> tuple[dict[str, list[Any]], list[str]]:
     """The table's other columns in the order of the files, and remarks on what did not match."""
-    from chaosep.io.subjects import read_subjects  # slow to import
+    from chaosep.cohorts.subjects import read_subjects  # slow to import
 
     columns, labels = read_subjects(table)
     by_name = [name for name in columns if name.casefold() in _FILE_COLUMNS]

@@ -11,7 +11,6 @@ from typing import Any
 from pydantic import ValidationError
 
 from chaosep.errors import InputError
-from chaosep.io.studies import read_study
 from chaosep.parameters import explain
 from chaosep.study.batching import Batches
 from chaosep.study.expanding import expand
@@ -20,6 +19,7 @@ from chaosep.study.names import check_names
 from chaosep.study.orders import Job
 from chaosep.study.outputs import FileOf, folder_jobs, script_code
 from chaosep.study.ownership import Folders, presumed_files
+from chaosep.study.reading import read_study
 from chaosep.study.receipts import STORE, Results
 from chaosep.study.schema import Study
 from chaosep.study.stages import STAGES
