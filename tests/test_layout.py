@@ -7,6 +7,7 @@ from running import ROOT
 
 PACKAGE = ROOT / "src" / "chaosep"
 LAYERS = [
+    {"intake"},
     {"systems", "stats", "recurrence", "decomposition"},
     {"extraction"},
     {"io", "code"},
@@ -38,7 +39,7 @@ def test_a_part_imports_nothing_above_it(part):
     for file in [*PACKAGE.glob(f"{part}.py"), *(PACKAGE / part).rglob("*.py")]:
         for package, inner, *_ in imports(file):
             assert package != "chaosep" or layer(inner) <= layer(part), (file, inner)
-            assert package not in FILES_AND_FIGURES or layer(part) > 2, (file, package)
+            assert package not in FILES_AND_FIGURES or layer(part) > 3, (file, package)
 
 
 def test_the_library_imports_itself_as_its_digests_expect():

@@ -1,5 +1,6 @@
-"""Between what users pass in, the plain arrays of the kernels, and labelled results."""
+"""Between the plain arrays of the kernels and labelled data."""
 
+import datetime
 from collections.abc import Hashable, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from chaosep.errors import InputError
 
 Data = ArrayLike | xr.DataArray | xr.Dataset
 
+_DAY = np.timedelta64(1, "D")
 MAIN_VARIABLES = ("sources", "mixtures", "state", "amplitude")
 
 
@@ -27,41 +29,6 @@ def main_variable(dataset: xr.Dataset) -> xr.DataArray:
     if len(names) != 1:
         raise InputError(f"the dataset holds the variables {names}; choose one of them")
     return dataset[names[0]]
-
-
-def time_first(data: Data, allow_complex: bool = False) -> xr.DataArray:
-    """Label `data` and put time first: the dimension called `time`, or else the first one."""
-    if isinstance(data, xr.Dataset):
-        data = main_variable(data)
-    if not isinstance(data, xr.DataArray):
-        data = _label(data)
-    if data.dtype.kind not in "biuf" + "c" * allow_complex:
-        raise InputError(f"the data must be real numbers, not {data.dtype}")
-    if data.ndim == 0 or data.size == 0:
-        raise InputError(f"the data has the shape {data.shape}; pass samples along time")
-    return data.transpose("time", ...) if "time" in data.dims[1:] else data
-
-
-def _label(data: ArrayLike) -> xr.DataArray:
-    try:
-        values = data if np.ma.isMaskedArray(data) else np.asarray(data)
-    except ValueError as error:
-        raise InputError(f"the data is not a rectangular array: {error}") from None
-    rank = np.ndim(values)
-    others = ["channel"] if rank == 2 else [f"channel_{axis}" for axis in range(rank - 1)]
-    return xr.DataArray(values, dims=["time", *others][:rank])
-
-
-def require_finite(data: xr.DataArray, exempt: Array | bool = False) -> None:
-    """Refuse NaN and infinity outside the `exempt` cells, and say where the first one is."""
-    fine = np.isfinite(data.values)
-    if not fine.all() and not (fine := fine | exempt).all():
-        first = np.unravel_index(fine.argmin(), fine.shape)
-        where = ", ".join(f"{dim} index {i}" for dim, i in zip(data.dims, first, strict=True))
-        raise InputError(
-            f"the data holds {np.count_nonzero(~fine)} missing (NaN) or infinite value(s), "
-            f"the first at {where}; fill or cut them out"
-        )
 
 
 def coords_along(data: xr.DataArray, dims: Sequence[Hashable]) -> dict[Hashable, xr.Variable]:
@@ -83,12 +50,24 @@ def is_dated(time: xr.DataArray) -> bool:
     return time.dtype.kind == "M" or hasattr(time.values[0], "calendar")
 
 
-def positions(data: xr.DataArray, dim: Hashable) -> Array:
-    """The coordinate along `dim` as numbers: dates in days from the first, labels by index."""
-    values = data[dim].values
-    if values.dtype.kind == "m" or is_dated(data[dim]):
-        return (values - values[0]).astype("timedelta64[ns]") / np.timedelta64(1, "D")
+def is_time_like(values: Array) -> bool:
+    return values.dtype.kind in "iufmM" or hasattr(values[0], "calendar")
+
+
+def as_numbers(values: Array) -> Array:
+    """Dates of any span or calendar, and durations, in days from the first; labels by index."""
+    if values.dtype.kind in "mM":
+        # Whole days first, since a difference in nanoseconds holds only 292 years.
+        days = values.astype(f"{values.dtype.kind}8[D]")
+        return (days - days[0]) / _DAY + ((values - days) - (values[0] - days[0])) / _DAY
+    if hasattr(values[0], "calendar"):
+        return ((values - values[0]) / datetime.timedelta(days=1)).astype(float)
     return np.asarray(values if values.dtype.kind in "iuf" else range(len(values)), float)
+
+
+def positions(data: xr.DataArray, dim: Hashable) -> Array:
+    """The coordinate along `dim` as numbers."""
+    return as_numbers(data[dim].values)
 
 
 def spacing(data: xr.DataArray, dim: Hashable) -> float:

@@ -1,11 +1,15 @@
 """Long computations: spread over threads, shown on a terminal, stopped by Ctrl-C."""
 
+import _thread
+import signal
 import sys
+import threading
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from threading import Event
+from types import FrameType
 from typing import TypeVar
 
 import numba
@@ -15,6 +19,8 @@ Result = TypeVar("Result")
 
 _WORTH_THREADS = 2e-3  # seconds
 _WORTH_SHOWING = 2.0
+_FRAGILE = ("numba.core.serialize", "numba.core.typing.typeof", "numba.core.caching", "llvmlite")
+_RETRY_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -23,7 +29,7 @@ class Work:
 
     threads: int = 1
     _report: Callable[[float], None] | None = None
-    _stop: Event = field(default_factory=Event)
+    _stop: threading.Event = field(default_factory=threading.Event)
 
     def done(self, amount: float) -> None:
         """Record progress. In a worker thread, this is also where an interruption takes hold."""
@@ -51,9 +57,11 @@ class Work:
 @contextmanager
 def working(description: str, total: float, seconds: float) -> Iterator[Work]:
     """A `Work` of `total` units that should take about `seconds` on one of Numba's threads."""
-    work = Work(numba.get_num_threads() if seconds > _WORTH_THREADS else 1)
+    work = Work(_threads() if seconds > _WORTH_THREADS else 1)
     with ExitStack() as stack:
         stack.callback(work._stop.set)
+        if seconds > _WORTH_THREADS:
+            stack.enter_context(_interruptible())
         if seconds > _WORTH_SHOWING and sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import Progress
@@ -62,3 +70,36 @@ def working(description: str, total: float, seconds: float) -> Iterator[Work]:
             task = bar.add_task(description, total=total)
             work = replace(work, _report=lambda amount: bar.advance(task, amount))
         yield work
+
+
+def _threads() -> int:
+    """Asking Numba would start its pool, after which a forked process cannot use one."""
+    try:
+        numba.threading_layer()
+    except ValueError:
+        return numba.config.NUMBA_NUM_THREADS
+    return numba.get_num_threads()
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Put off Ctrl-C while a kernel calls back into Numba, where an exception can crash it."""
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        frames = (each for each, _ in traceback.walk_stack(frame))
+        if any(each.f_globals.get("__name__", "").startswith(_FRAGILE) for each in frames):
+            again = threading.Timer(_RETRY_SECONDS, _thread.interrupt_main)
+            again.daemon = True
+            again.start()
+        else:
+            raise KeyboardInterrupt
+
+    is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not (is_ours and threading.current_thread() is threading.main_thread()):
+        yield
+        return
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)

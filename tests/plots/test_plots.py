@@ -101,3 +101,14 @@ def test_a_cohort_shows_each_file_in_its_group():
     assert [label.get_text() for label in ax.get_xticklabels()] == ["ill", "well"]
     np.testing.assert_equal(ax.lines[0].get_ydata(), [1, 3, 8, 2, 4, np.nan])
     assert [bar[0, 1] for bar in ax.collections[0].get_segments()] == [3, 3]
+
+
+def test_a_map_has_a_panel_for_each_variable_and_an_array_shows_all_its_values():
+    found = summary()
+    found["DET"] = found.DET * xr.DataArray([1, 10], {"variable": ["x", "z"]})
+    meshes = [ax.collections[0] for ax in drawn(cs.plots.maps(found)).axes[:2]]
+    assert [mesh.get_array()[0, 0] for mesh in meshes] == [5, 50]
+    found = summary().isel(norm=0, seed=0)
+    found["orbit"] = (found.DET + xr.DataArray([0, 1], {"k": [0, 1]})).assign_attrs(measure="orbit")
+    (ax,) = drawn(cs.plots.curves(found, ["orbit"])).axes
+    assert ax.lines[0].get_ydata().tolist() == [0, 1, 22, 23, 44, 45]

@@ -38,8 +38,15 @@ theilers = st.integers(0, 9)
 radii = st.sampled_from([0, 0.1, 0.5, 1, 1.5, 4])
 
 
-def within(distances, threshold, convention):
-    return distances <= threshold if brute.RULES[convention][0] else distances < threshold
+def seen(convention, *series):
+    """pyunicorn rounds its input to single precision."""
+    kind = np.float32 if convention == "pyunicorn" else float
+    return [None if each is None else each.astype(kind) for each in series]
+
+
+def within(distances, threshold, convention="crptoolbox"):
+    is_inclusive = brute.RULES[convention][0] or threshold == 0
+    return distances <= threshold if is_inclusive else distances < threshold
 
 
 @given(
@@ -58,7 +65,7 @@ def test_one_series(x, shape, threshold, theiler, convention, min_line, border):
         "min_line": min_line,
         "border": border,
     }
-    matrix = within(brute.distances(x, **shape), threshold, convention)
+    matrix = within(brute.distances(*seen(convention, x), **shape), threshold, convention)
     brute.assert_same(
         cs.rqa(x, threshold=threshold, **shape, **counting), brute.measures(matrix, **counting)
     )
@@ -67,7 +74,7 @@ def test_one_series(x, shape, threshold, theiler, convention, min_line, border):
 @given(series(), series(), states, radii, theilers, conventions, st.sampled_from(["keep", "drop"]))
 def test_cross(x, y, shape, threshold, theiler, convention, border):
     counting = {"theiler": theiler, "convention": convention, "border": border}
-    matrix = within(brute.distances(x, y, **shape), threshold, convention)
+    matrix = within(brute.distances(*seen(convention, x, y), **shape), threshold, convention)
     found = cs.rqa(x, cross=y, threshold=threshold, **shape, **counting)
     brute.assert_same(found, brute.measures(matrix, cross=True, **counting))
 
@@ -92,9 +99,10 @@ def test_joint_series_each_reach_the_rate(x, y, shape, theiler):
     conventions,
 )
 def test_a_rate_gets_the_smallest_threshold_that_reaches_it(x, y, shape, rate, theiler, convention):
-    options = {"cross": y, "theiler": theiler, "convention": convention, **shape}
+    options = {"cross": y, "standardise": False, "theiler": theiler, "convention": convention}
+    options |= shape
     found = cs.rqa(x, rate=rate, **options)
-    distances = brute.distances(x, y, **shape)
+    distances = brute.distances(*seen(convention, x, y), **shape)
     *_, cuts, shrinks = brute.RULES[convention]
     ordered = np.sort(distances[brute.outside(distances.shape, theiler if cuts else 0)])
     needed = int(
@@ -130,7 +138,7 @@ def test_neighbours(x, shape, count, theiler):
 @given(series(), st.none() | series(), states, radii, st.none() | theilers, st.integers(1, 80))
 def test_dense_sparse_and_binned_matrices(x, y, shape, threshold, theiler, bins):
     options = {"cross": y, "threshold": threshold, "theiler": theiler, **shape}
-    expected = brute.distances(x, y, **shape) < threshold
+    expected = within(brute.distances(x, y, **shape), threshold)
     expected &= brute.outside(expected.shape, theiler or 0)
     np.testing.assert_array_equal(cs.recurrence_matrix(x, **options), expected)
     np.testing.assert_array_equal(

@@ -80,7 +80,7 @@ def test_histograms_and_banded_determinism():
 
 def test_embedding_one_ignores_the_delay():
     assert_same(
-        cs.rqa(X, embedding=1, delay=50, threshold=1), cs.rqa(X.values[:, None], threshold=1)
+        cs.rqa(X, embedding=1, delay=50, threshold=1), cs.rqa(X, embedding=1, delay=1, threshold=1)
     )
 
 
@@ -122,7 +122,7 @@ def test_eight_bit_data_gets_estimates_and_the_rate_that_it_reached():
         (lambda: cs.rqa(X, window=601), "longer than"),
         (lambda: cs.rqa(X, joint=X[1:]), "600 samples"),
         (lambda: cs.rqa(X, cross=STATE), "as many variables"),
-        (lambda: cs.rqa(["a", "b"]), "real numbers"),
+        (lambda: cs.rqa(X * 1j), "real numbers"),
         (lambda: cs.rqa(np.zeros(6_000_000)), "limit"),
         (lambda: cs.recurrence_matrix(np.arange(300_000.0)), "sparse=True"),
         (lambda: cs.recurrence_matrix(X, threshold=[1, 2]), "not a list"),

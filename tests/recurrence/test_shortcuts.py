@@ -26,6 +26,7 @@ def narrow_strips(monkeypatch):
 def test_thresholds_from_a_sorted_band_are_those_of_all_pairs(x, norm, theiler, other):
     y = other and x[::-1][:other] + 3
     options = {"cross": y, "norm": norm, "theiler": theiler, "convention": "julia", **SHAPE}
+    options["standardise"] = False
     distances = brute.distances(x, y, norm=norm, **SHAPE)
     outside = brute.outside(distances.shape, theiler)
 

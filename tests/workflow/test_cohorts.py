@@ -121,3 +121,21 @@ def test_a_pattern_finds_recordings_only(tmp_path):
         (tmp_path / name).touch()
     assert list(matching("in [1]/x", tmp_path)) == ["9.csv", "10.csv"]
     assert list(matching("**/9.csv", tmp_path / "in [1]")) == ["x/9.csv", "y/9.csv"]
+
+
+def test_channels_keep_their_names_and_a_flat_file_fails(tmp_path):
+    values = np.sin(np.outer(np.arange(300), [0.3, 0.4]))
+    frames = {"001": {"Fz": values[:, 0], "Pz": values[:, 1]}, "002": {"Pz": values[:, 1]}}
+    (tmp_path / "in").mkdir()
+    for name, columns in (frames | {"003": {"Pz": np.ones(300)}}).items():
+        pd.DataFrame(columns).to_csv(tmp_path / "in" / f"{name}.csv", index=False)
+    (tmp_path / "t.csv").write_text("id,age\n1,30\n2,40\n3,50")
+    text = "e: {kind: recurrence, data: {path: in, table: t.csv}, figure: {against: age}}"
+    assert "not every file has the channels Fz" in run(write_study(tmp_path, text), status=1)
+    for options in [], ["--force"]:
+        call([CHAOSEP, "rqa", "in", "--table", "t.csv", "-o", "in/out.csv", *options], tmp_path, 1)
+    for file in "in/out.csv", "my results/e/summary.csv":
+        table = pd.read_csv(tmp_path / file)
+        assert table.channel[:3].tolist() == ["Fz", "Pz", "Pz"]
+        assert (table.age.tolist(), table.DET[1]) == ([30, 30, 40, 50], table.DET[2])
+        assert "constant" in table.reason[3]

@@ -178,3 +178,16 @@ def loss(field):
     call([CHAOSEP, "run", study.name], tmp_path, PYTHONPATH=str(package.parent))
     np.testing.assert_allclose(summary(study, "e").loss, np.exp([-1, -2]), rtol=1e-6)
     assert isinstance(cs.open_point(tmp_path / "my results" / "e", "field", rate=2), xr.Dataset)
+
+
+def test_redoing_a_measure_voids_it_outside_the_sweep_too(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def gain(series): return float(open('gain.txt').read())\n"
+        "def twice(gain): return 2 * gain.gain"
+    )
+    text = """e: {kind: simulation, system: {kind: logistic}, duration: 9, skip: [plot, report],
+        measure: ["mine.py:gain", "mine.py:twice"], sweep: {seed: %s}}"""
+    for gain, seeds, options in ("1", [0, 1], []), ("2", [0], ["-R", "measure"]), ("2", [0, 1], []):
+        (tmp_path / "gain.txt").write_text(gain)
+        run(study := write_study(tmp_path, text % seeds), *options)
+    assert summary(study, "e").twice.values.tolist() == [4, 4]

@@ -18,7 +18,7 @@ from chaosep.provenance import provenance, with_lineage
 if TYPE_CHECKING:
     import xarray as xr
 
-FORMATS = "netCDF, text, .xlsx, .npy, .mat or .wav"
+FORMATS = "Text, a workbook, netCDF, HDF5, Zarr, .npy, .npz, .mat, .wav or .edf"
 File = Annotated[Path, Parameter(help=f"{FORMATS}.")]
 NO_OUTPUTS = Outputs()
 

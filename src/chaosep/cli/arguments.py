@@ -13,7 +13,7 @@ from chaosep.parameters import Options
 
 Command = Callable[..., None]
 _NOT_OPTIONS = ("kind", "cross", "joint", "state_dim")
-_TEXT = ("variable", "time", "delimiter", "decimal")
+_TEXT = ("variable", "time", "delimiter", "decimal", "start", "stop")
 
 
 def with_options(**groups: list[type[Options]]) -> Callable[[Command], Command]:
@@ -57,8 +57,8 @@ def _meaning(field: FieldInfo) -> str:
 
 
 def _parameter(name: str, field: FieldInfo, heading: str, words: str) -> inspect.Parameter:
-    is_flag = field.annotation in (bool, bool | None) or name == "anomalies"
-    kind: Any = bool if is_flag else list[str] if name == "column" else str
+    is_flag = field.annotation in (bool, bool | None)
+    kind: Any = bool if is_flag else list[str] if name in ("column", "missing") else str
     settings = Parameter(
         help=words,
         group=heading,

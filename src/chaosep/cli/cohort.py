@@ -1,5 +1,6 @@
 """Recurrence analysis of several files at once, as a study does for a pattern."""
 
+import contextlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,17 +11,20 @@ from chaosep.cli.outputs import Outputs
 from chaosep.cohorts.files import column_name, is_pattern, matching, traits
 from chaosep.cohorts.variables import FILE
 from chaosep.errors import InputError
+from chaosep.io.names import is_zarr
 from chaosep.io.options import ReadOptions
 from chaosep.recurrence.options import RqaOptions
 
 if TYPE_CHECKING:
     import xarray as xr
 
+_LONGEST_HEADER = 10_000
+
 Shaping = Callable[[Any], Any]
 
 
 def names_several(path: Path) -> bool:
-    return path.is_dir() or (is_pattern(str(path)) and not path.exists())
+    return (path.is_dir() and not is_zarr(path)) or (is_pattern(str(path)) and not path.exists())
 
 
 class Cohort:
@@ -33,7 +37,7 @@ class Cohort:
         self.files = _files(paths, table)
         for source in table, *map(Path, self.files):
             outputs.check(source)
-        self._columns, self._remarks = traits(table, self.files) if table else ({}, [])
+        self.columns, self._remarks = traits(table, self.files) if table else ({}, [])
         self._reasons: dict[str, str] = {}
 
     def quantify(self, shared: bool) -> tuple["xr.Dataset", list[str]]:
@@ -45,7 +49,7 @@ class Cohort:
         from chaosep.io.bundles import STACKED
         from chaosep.labelled import described
         from chaosep.provenance import provenance
-        from chaosep.summary.gathering import gathered, sampling_notes
+        from chaosep.summary.gathering import cohort_notes, gathered
 
         to_estimate = (shared and self._options.open_to_estimates()) or None
         estimates = dict(self._each(lambda data: estimate(data, rqa=to_estimate)))
@@ -69,7 +73,7 @@ class Cohort:
         result = result.rename({STACKED: FILE}).assign_coords(
             {FILE: described(FILE, self.files, FILE)}
         )
-        for name, values in self._columns.items():
+        for name, values in self.columns.items():
             result.coords[column_name(name, map(str, result.variables))] = described(
                 FILE, values, name
             )
@@ -80,7 +84,7 @@ class Cohort:
         )
         return result, [
             *remarks,
-            *(f"Note: {each}." for each in self._remarks + sampling_notes(result)),
+            *(f"Note: {each}." for each in self._remarks + cohort_notes(result)),
         ]
 
     def table(self, result: "xr.Dataset") -> Any:
@@ -104,9 +108,17 @@ def _files(paths: list[Path], table: Path | None) -> list[str]:
         files = list(matching(str(path), Path()).values()) if names_several(path) else [str(path)]
         if not files or not Path(files[0]).is_file():
             raise InputError(f"{path}: there is no such file")
-        for file in files:
+        for file in (each for each in files if not _is_our_table(each)):
             found.setdefault(Path(file).resolve(), file)
     found.pop(table.resolve() if table else Path(), None)
     if not found:
         raise InputError(f"{table} is the table; name the recordings too")
     return list(found.values())
+
+
+def _is_our_table(file: str) -> bool:
+    """The output of an earlier call may lie among the recordings."""
+    with contextlib.suppress(OSError), Path(file).open("rb") as contents:
+        header = contents.readline(_LONGEST_HEADER).rstrip()
+        return header.startswith(b"file,") and header.endswith(b",failed,reason")
+    return False

@@ -44,8 +44,10 @@ _EXAMPLES = {name: f"chaosep {name} {example}" for name, (*_, example) in _COMMA
 _HELP = "\n".join(["Find the structure in chaotic data.\n\n```", *_EXAMPLES.values(), "```"])
 # The library's messages name options as Python spells them.
 _ADVICE = re.compile(
-    r"\b(give|as) (variable|time|channels|delimiter|decimal|day_first|uneven|embedding)\b"
+    r"\b(give|as) (variable|time|channels|delimiter|decimal|day_first|uneven|embedding"
+    r"|header_row|skip_rows|missing|gaps|start|column)\b"
 )
+_PERIOD = re.compile(r"\d+(\.\d+)?[A-Za-z]*")
 
 app = App(name="chaosep", help=_HELP, version=lambda: importlib.metadata.version("chaosep"))
 for name, (module, purpose, _) in _COMMANDS.items():  # imported only when they are used
@@ -54,11 +56,22 @@ for name, (module, purpose, _) in _COMMANDS.items():  # imported only when they 
 app.register_install_completion_command()
 
 
+def _with_values(words: list[str]) -> list[str]:
+    """`--anomalies` may stand alone, or before a period."""
+    follows = [*words[1:], ""]
+    return [
+        f"{word}=true" if word == "--anomalies" and not _PERIOD.fullmatch(following) else word
+        for word, following in zip(words, follows, strict=False)
+    ]
+
+
 def main() -> None:
     """Bad input ends with status 2, and other expected failures with 1; none has a traceback."""
     gc.set_threshold(1_000_000)  # imports make many objects and no garbage
+    for stream in sys.stdout, sys.stderr:  # the code page of a file or pipe may lack a symbol
+        getattr(stream, "reconfigure", lambda **_: None)(errors="replace")
     try:
-        app(sys.argv[1:], exit_on_error=False)
+        app(_with_values(sys.argv[1:]), exit_on_error=False)
     except CycloptsError:
         sys.exit(2)
     except KeyboardInterrupt:

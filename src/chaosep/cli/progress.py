@@ -119,6 +119,8 @@ class _Watcher(logging.Handler):
             lines += [f"--- {log}", *log.read_text("utf-8", "replace").splitlines()[-_LOG_LINES:]]
         if job.rule == "verdict" and any(line.startswith("Failed points") for line in lines):
             return  # the outcome lists them
+        if self.is_interrupted or "KeyboardInterrupt" in lines:
+            return
         title = f"A job failed: {job.rule} for {job.serves}"
         self.say("\n".join([title, *[record.rule_msg] * bool(record.rule_msg), *lines]))
 

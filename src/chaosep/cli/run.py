@@ -94,6 +94,6 @@ def _rule(stage: str) -> str:
     if stage not in rules:
         raise InputError(
             f"--redo: there is no stage '{stage}'; {suggestion(stage, rules)} "
-            f"Stages: {', '.join(rules)}"
+            f"Stages: {', '.join(rules)}. Your own functions are the stage 'measure'"
         )
     return stage

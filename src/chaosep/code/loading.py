@@ -23,6 +23,10 @@ from chaosep.parameters import suggestion
 _named: set[Path] = set()  # the user's modules that have been loaded
 
 
+def is_users(reference: str) -> bool:
+    return not reference.startswith("chaosep.") or ".py:" in reference
+
+
 @functools.cache
 def load(reference: str, folders: Folders = ()) -> Any:
     source, _, name = reference.rpartition(":")

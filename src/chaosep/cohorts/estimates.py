@@ -21,6 +21,8 @@ def estimate(
     data: xr.DataArray, rqa: dict[str, Any] | None = None, ica: dict[str, Any] | None = None
 ) -> xr.Dataset:
     """The recording's length and step, and what `rqa` or `ica` would choose for it."""
+    if (np.fmax.reduce(data.values.real) == np.fmin.reduce(data.values.real)).all():
+        raise InputError("the recording is constant")
     found = {"length": len(data), "time_step": spacing(data, data.dims[0])}
     # A recording that gives no estimate may still do with the others'. If not, the method says why.
     with contextlib.suppress(InputError):
@@ -35,7 +37,7 @@ def estimate(
 def _embedding(data: xr.DataArray, options: PlotOptions) -> dict[str, int]:
     problem = Problem(data, options)
     given = {name: max(options.listed(name)) for name in ("embedding", "delay", "theiler")}
-    members = range(len(problem.first.values))
+    members = [k for k, values in enumerate(problem.first.values) if np.ptp(values) > 0]
     cases = [problem.case(member, **given, norm="euclidean") for member in members]
     return {
         f"own_{name}": statistics.median_high(getattr(case, name) for case in cases)

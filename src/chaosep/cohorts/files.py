@@ -9,6 +9,7 @@ from typing import Any
 from chaosep.errors import InputError
 
 _FILE_COLUMNS = ("file", "filename", "file_name", "path")
+_LEADING_ZEROS = re.compile(r"(?<![0-9.])0+(?=[0-9])")
 _NOT_RECORDINGS = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini", re.I)
 
 
@@ -80,10 +81,17 @@ def column_name(typed: str, taken: Iterable[str]) -> str:
 
 def _rows(cells: list[str], files: Sequence[str]) -> list[list[int]]:
     """The rows that name each file: by its path, else by its name, else without its suffix."""
+    # A spreadsheet turns 007 into 7. That is allowed for, unless it would make two files one.
+    keeps_zeros = len({_LEADING_ZEROS.sub("", file) for file in files}) < len(files)
+
+    def spelled(name: str) -> str:
+        name = name.replace("\\", "/").casefold()
+        return name if keeps_zeros else _LEADING_ZEROS.sub("", name)
+
     by_path: dict[str, list[int]] = {}
     by_name: dict[str, list[int]] = {}
     for row, cell in enumerate(cells):
-        parts = cell.replace("\\", "/").casefold().split("/")
+        parts = spelled(cell).split("/")
         by_name.setdefault("/".join(parts), []).append(row)
         for first in range(len(parts)):
             by_path.setdefault("/".join(parts[first:]), []).append(row)
@@ -93,7 +101,7 @@ def _rows(cells: list[str], files: Sequence[str]) -> list[list[int]]:
         short = (by_name.get(each) for each in (file.name, file.stem))
         return next(filter(None, [*whole, *short]), [])
 
-    return [rows_of(PurePath(file.casefold())) for file in files]
+    return [rows_of(PurePath(spelled(file))) for file in files]
 
 
 def _some(names: list[str]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from chaosep.errors import InputError
 from chaosep.io.cells import MISSING, number
 from chaosep.io.lines import Lines
+from chaosep.io.options import ReadOptions
 from chaosep.io.workbooks import WORKBOOKS, sheets_of
 
 _DELIMITERS = ";\t|,"
@@ -39,8 +40,10 @@ def read_subjects(path: Path) -> tuple[dict[str, list[Any]], dict[str, list[str]
 
 def _rows(path: Path) -> list[list[str]]:
     if path.suffix.lower() in WORKBOOKS:
-        return next((list(each.rows) for each in sheets_of(path).values() if each.rows), [])
-    lines = list(Lines(path))
+        return next(
+            (list(each.rows) for each in sheets_of(path, ReadOptions()).values() if each.rows), []
+        )
+    lines = list(Lines(path, ReadOptions()))
     # The delimiter stands in every row, while a decimal comma is not in the names.
     delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
     if delimiter not in lines[-1]:

@@ -9,21 +9,31 @@ import xarray as xr
 from chaosep.arrays import Array
 from chaosep.decomposition import background
 from chaosep.errors import InputError
-from chaosep.labelled import Data, coords_along, require_finite, time_first
+from chaosep.intake.missing import require_finite
+from chaosep.intake.series import time_first, unmarked
+from chaosep.labelled import Data, coords_along, is_dated
 
 
 def transform(result: xr.Dataset, data: Data) -> xr.DataArray:
     """The sources (time, component) of new data on the result's grid."""
-    mean, field = result["mean"], time_first(data, allow_complex=True)
-    if not isinstance(data, xr.DataArray | xr.Dataset) and field.shape[1:] == mean.shape:
-        field = xr.DataArray(field.values, mean.coords, ["time", *mean.dims])
+    mean, is_plain = result["mean"], not hasattr(data, "dims") and not hasattr(data, "columns")
+    is_on_grid = is_plain and np.shape(data)[1:] == mean.shape
+    field = xr.DataArray(data, mean.coords, ["time", *mean.dims]) if is_on_grid else data
+    field = time_first(field, allow_complex=True)
+    if mean.ndim == 1 == field.ndim - 1 and not isinstance(data, xr.DataArray | xr.Dataset):
+        field = field.rename({field.dims[1]: mean.dims[0]})
+        is_unnamed = is_plain or mean.dims[0] not in mean.coords
+        field = field.drop_vars(mean.dims, errors="ignore") if is_unnamed else field
     if set(field.dims[1:]) != set(mean.dims):
         raise InputError(f"the data must have the dimensions {dict(mean.sizes)} beside time")
     field = field.transpose(field.dims[0], *mean.dims)
-    if field.shape[1:] != mean.shape or not all(_same(field[dim], mean[dim]) for dim in mean.dims):
+    field = _by_name(field, mean)
+    labelled = [dim for dim in mean.dims if dim in field.coords]
+    if field.shape[1:] != mean.shape or not all(_same(field[dim], mean[dim]) for dim in labelled):
         raise InputError("the data lies on another grid than the result; regrid it first")
     absent = np.isnan(mean.values)
-    require_finite(field, exempt=absent)
+    field, markers = unmarked(field)
+    require_finite(field, absent | ("skipped" in result), markers)
 
     centred = field.values - _baseline(result, field[field.dims[0]])
     centred[:, absent] = 0
@@ -62,6 +72,18 @@ def reconstruct(
     return xr.DataArray(values, coords, [time, *mean.dims], "field", attrs)
 
 
+def _by_name(field: xr.DataArray, mean: xr.DataArray) -> xr.DataArray:
+    """Named channels in the order of the result's."""
+    for dim in (dim for dim in mean.dims if mean[dim].dtype.kind in "OU" and dim in field.coords):
+        names = mean[dim].values.tolist()
+        if lacking := [name for name in names if name not in field[dim].values.tolist()]:
+            raise InputError(
+                f"the data lacks the channels {lacking}, which the result was fitted to"
+            )
+        field = field.sel({dim: names}) if len(set(names)) == len(names) else field
+    return field
+
+
 def _rows(vectors: xr.DataArray, mean: xr.DataArray) -> Array:
     """Vectors as the rows of a matrix, with their cells in the order of the mean's."""
     return vectors.variable.transpose(..., *mean.dims).values.reshape(-1, mean.size)
@@ -73,8 +95,17 @@ def _baseline(result: xr.Dataset, time: xr.DataArray) -> Array:
     if "background" not in result:
         return mean.values
     used = list(json.loads(result.attrs["parameters"]).values())[-1]
+    fitted = result["sources"][result["sources"].dims[0]]
+    if is_dated(fitted) != is_dated(time) or (fitted.name in fitted.coords) != (
+        time.name in time.coords
+    ):
+        raise InputError(
+            "the result has a trend or cycle, so the data needs times of the kind that it was "
+            "fitted on; pass it with its time coordinate"
+        )
     step = float(result["sampling_step"])
-    terms = background.terms(time, used["anomalies"], used["detrend"], step)
+    monthly = bool(result.get("monthly", step > 27 / 365))  # the rule of files that do not say
+    terms = background.terms(time, used["anomalies"], used["detrend"], step, monthly)
     varying = (terms - result["term_mean"].values) @ _rows(result["background"], mean)
     return varying.reshape(len(time), *mean.shape) + mean.values
 

@@ -24,7 +24,9 @@ def describe(
     time = samples.time
     functions = {"trend": (background.years_or_units(time)[:, None], "a trend", "detrend")}
     if is_dated(time) and np.ptp(functions["trend"][0]) > 1.9:
-        seasons = background.seasons(time, True, background.sampling_step(time))
+        seasons = background.seasons(
+            time, True, background.sampling_step(time), background.is_monthly(time)
+        )
         functions["seasonal"] = (seasons, "the seasonal cycle", "anomalies")
     for name, (terms, subject, option) in functions.items():
         share = background.explained(sources, terms)

@@ -13,6 +13,7 @@ from chaosep.decomposition.principal import leading
 from chaosep.decomposition.samples import Samples
 from chaosep.decomposition.solving import random_rotation, solve
 from chaosep.decomposition.whitening import Whitening, whitening
+from chaosep.intake.series import refuse_if_turned
 from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
@@ -29,6 +30,7 @@ def ica(data: Data, options: IcaOptions) -> xr.Dataset:
     `solver_index` and `solver_sign` keep what the solver found. The attribute `summary` says what
     was kept. Raises `ConvergenceError` unless `steps` is given.
     """
+    refuse_if_turned(data, 0 if options.components else 2 * _SAMPLES_PER_COMPONENT - 1)
     samples = Samples(data, options)
     white, reason = _subspace(samples, options.components)
     point, steps = solve(samples.centred @ white.unmixing.T, _start(white, options), options)
@@ -61,10 +63,14 @@ def usual_components(data: Data, **options: Any) -> int:
 def _account(samples: Samples, reason: str, kept: int, steps: int, residual: float) -> list[str]:
     count, cells = samples.centred.shape
     weighted = "" if samples.weights is None else " weighted by area"
-    return [
+    skipped = 0 if samples.kept is None else np.count_nonzero(~samples.kept)
+    lines = [
         f"Kept {kept} components ({reason}), from {count:,} samples of {cells:,} cells{weighted}.",
         f"The solver took {steps} steps to a residual of {residual:.1e}.",
+        f"Left out {skipped:,} samples that have a missing value." if skipped else "",
+        samples.area_remark,
     ]
+    return list(filter(None, lines))
 
 
 def _subspace(samples: Samples, components: int | None) -> tuple[Whitening, str]:

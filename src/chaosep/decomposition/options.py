@@ -1,20 +1,38 @@
 """Options of the decompositions."""
 
-from typing import Annotated, Literal, Self
+import datetime
+import re
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
-from chaosep.parameters import Count, Options, Positive, Seed
+from chaosep.intake.options import Gaps
+from chaosep.parameters import Count, Options, Positive, Seed, as_number
+
+
+def _as_cycle(value: Any) -> Any:
+    if isinstance(value, datetime.timedelta):
+        return f"{value.total_seconds()}s"
+    value = {"true": True, "false": False}.get(value, value) if isinstance(value, str) else value
+    value = as_number(value) if isinstance(value, str) else value
+    if isinstance(value, str) and not re.fullmatch(r"[\d.]+ ?[A-Za-z]+", value):
+        raise ValueError(f"should be true, a number, or a period such as 1D, not '{value}'")
+    return value
 
 
 class FieldOptions(Options):
-    anomalies: StrictBool | Positive = Field(
+    anomalies: Annotated[StrictBool | Positive | str, BeforeValidator(_as_cycle)] = Field(
         default=False,
-        description="Remove a cycle first: true for the year, or a period in the time's units.",
+        description="Remove a cycle first: true for the year, or its period. For dates that has a "
+        "unit, as in `1D` or `12h`.",
     )
     detrend: bool = Field(default=False, description="Remove each cell's linear trend first.")
     area_weights: bool = Field(
-        default=True, description="Weight cells by their area, if there is a latitude coordinate."
+        default=True, description="Weight cells by their area, if the coordinates tell it."
+    )
+    gaps: Gaps = Field(
+        default="refuse",
+        description="Refuse missing values, or leave out the samples that have one.",
     )
 
 

@@ -30,8 +30,13 @@ def pca(data: Data, options: PcaOptions) -> xr.Dataset:
     deviations = np.linalg.norm(white.basis * weights, axis=1, keepdims=True)
     axes = white.basis / deviations
     attrs = provenance("pca", options.model_dump() | {"components": len(axes)})
-    variance = described("component", deviations[:, 0] ** 2, "source variance")
-    return samples.decomposition(axes.conj() * weights**2, axes, attrs, {"variance": variance})
+    with np.errstate(over="ignore"):
+        variance = described(
+            "component", (deviations[:, 0] / samples.scale) ** 2, "source variance"
+        )
+    attrs |= {"summary": samples.area_remark} if samples.area_remark else {}
+    unmixing = axes.conj() * weights**2
+    return samples.decomposition(unmixing, axes, attrs, {"variance": variance}, in_units=True)
 
 
 def leading(samples: Samples, count: int) -> Whitening | None:

@@ -10,10 +10,14 @@ import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.decomposition import background
+from chaosep.decomposition.areas import cell_areas
 from chaosep.decomposition.options import FieldOptions
 from chaosep.decomposition.products import powers
 from chaosep.errors import InputError
-from chaosep.labelled import Data, coords_along, described, require_finite, time_first
+from chaosep.intake.missing import require_finite
+from chaosep.intake.series import forwards, time_first, unmarked
+from chaosep.labelled import Data, coords_along, described
+from chaosep.scaling import safe_scale
 
 _AS_IT_IS = FieldOptions(area_weights=False)
 
@@ -22,7 +26,7 @@ class Samples:
     """`centred` is (time, cell), without the background and the cells that are always missing."""
 
     def __init__(self, data: Data, options: FieldOptions = _AS_IT_IS) -> None:
-        field = time_first(data, allow_complex=True)
+        field, markers = unmarked(forwards(time_first(data, allow_complex=True)))
         if "component" in field.dims[1:]:
             field = field.rename(component="channel")
         if field.ndim < 2:
@@ -37,17 +41,28 @@ class Samples:
             raise InputError("every value of the data is missing (NaN)")
 
         matrix = values.reshape(len(field), -1) if self.present.all() else values[:, self.present]
+        self.field, self.time = field, field[field.dims[0]]
+        self.kept = np.isfinite(matrix).all(axis=1) if options.gaps == "skip" else None
+        if self.kept is not None:
+            matrix, self.time = matrix[self.kept], self.time[self.kept]
+            if len(matrix) < 3:
+                raise InputError(
+                    f"only {len(matrix)} samples have no missing value; drop a channel"
+                )
         with np.errstate(invalid="ignore"):
             self.mean: Array = matrix.mean(axis=0, dtype=np.result_type(matrix, float))
         if not np.isfinite(self.mean).all():
-            require_finite(field, exempt=~self.present)
-        self.field, self.time = field, field[field.dims[0]]
+            require_finite(field, ~self.present, markers)
         self.centred: Array = np.subtract(matrix, self.mean, order="C")
+        self.scale = safe_scale(self.centred[:: len(matrix) // 3 + 1])  # of `centred`
+        if self.scale != 1:
+            self.centred *= self.scale
         self.largest_rank = min(len(matrix) - 1, matrix.shape[1])
         del matrix  # a copy, if there is a mask
-        self.weights = self._area_weights() if options.area_weights else None
+        areas, self.area_remark = cell_areas(field) if options.area_weights else (None, "")
+        self.weights = None if areas is None else np.sqrt(areas[self.present])
         self._precision = np.finfo(values.dtype if values.dtype.kind in "fc" else float).eps
-        self._size = np.abs(self.mean)  # of what was taken off
+        self._size = np.abs(self.mean) * self.scale  # of what was taken off
         self._background: dict[str, xr.Variable] = {}
         if options.anomalies or options.detrend:
             self._remove_background(options)
@@ -64,22 +79,10 @@ class Samples:
         left = np.abs(np.ones(len(self.centred)) @ self.centred) / len(self.centred)
         return np.maximum(own, summing + 2 * left)
 
-    def _area_weights(self) -> Array | None:
-        """√cos(latitude), so that each cell's variance counts by its area."""
-        sizes = dict(list(self.field.sizes.items())[1:])
-        for name, coordinate in coords_along(self.field, list(sizes)).items():
-            labels = {
-                str(name).lower(),
-                *(str(coordinate.attrs.get(key)) for key in ("standard_name", "units")),
-            }
-            if coordinate.ndim and labels & {"lat", "latitude", "degrees_north"}:
-                latitudes = coordinate.set_dims(sizes).values[self.present]
-                return np.sqrt(np.maximum(np.cos(np.radians(latitudes.astype(float))), 1e-6))
-        return None
-
     def _remove_background(self, options: FieldOptions) -> None:
-        step = background.sampling_step(self.time)
-        terms = background.terms(self.time, options.anomalies, options.detrend, step)
+        background.check_period(self.time, options.anomalies)
+        step, monthly = background.sampling_step(self.time), background.is_monthly(self.time)
+        terms = background.terms(self.time, options.anomalies, options.detrend, step, monthly)
         offsets = terms.mean(axis=0)
         inverse, rank = scipy.linalg.pinv(terms - offsets, rtol=1e-9, return_rank=True)
         patterns = inverse @ self.centred
@@ -89,9 +92,12 @@ class Samples:
         self.centred -= (terms - offsets) @ patterns
         dims = ["term", *self.field.dims[1:]]
         self._background = {
-            "background": described(dims, self.on_grid(patterns), "seasonal and trend patterns"),
+            "background": described(
+                dims, self.on_grid(patterns / self.scale), "seasonal and trend patterns"
+            ),
             "term_mean": described("term", offsets, "mean of each pattern's function of time"),
             "sampling_step": described((), step, "sampling step, in years for dates"),
+            "monthly": described((), int(monthly), "whether the cycle goes by calendar months"),
         }
 
     def on_grid(self, vectors: Array) -> Array:
@@ -110,11 +116,24 @@ class Samples:
         more: Mapping[str, xr.Variable] | None = None,
         more_coords: Mapping[str, xr.Variable] | None = None,
         sources: Array | None = None,
+        in_units: bool = False,
     ) -> xr.Dataset:
-        """The Dataset that all decompositions return. Both matrices are (component, cell)."""
+        """The Dataset that all decompositions return. Both matrices are (component, cell).
+
+        With `in_units`, it is the sources that carry the data's units, and not the basis.
+        """
         time, *space = self.field.dims
         vectors = ["component", *space]
         sources = self.centred @ unmixing.T if sources is None else sources
+        if self.scale != 1 and in_units:
+            sources = sources / self.scale
+        elif self.scale != 1:
+            unmixing, basis = unmixing * self.scale, basis / self.scale
+        if self.kept is not None:
+            every = np.full((len(self.kept), len(basis)), np.nan, sources.dtype)
+            every[self.kept], sources = sources, every
+            skipped = described((), 1 - self.kept.mean(), "share of the samples left out for gaps")
+            more = {**(more or {}), "skipped": skipped}
         numbers = described("component", np.arange(len(basis)), "component")
         coords = coords_along(self.field, [time]) | coords_along(self.field, space)
         variables = {

@@ -14,7 +14,8 @@ from chaosep.extraction.neighbours import Candidate, assess, find_sources
 from chaosep.extraction.options import FEWEST_SAMPLES, MOST_CHANNELS, ExtractOptions
 from chaosep.extraction.search import search, search_frame
 from chaosep.extraction.significance import matching_rank, p_value
-from chaosep.labelled import Data, described, require_finite, time_first
+from chaosep.intake.series import complete, time_first
+from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 
@@ -41,6 +42,7 @@ def extract(mixtures: Data, options: ExtractOptions) -> xr.Dataset:
     """
     data = time_first(mixtures)
     _check(data)
+    data = complete(data)
     samples = Samples(data)
     found = _find(samples, options)
     sources = samples.centred @ found.unmixing.T
@@ -71,7 +73,6 @@ def _check(data: xr.DataArray) -> None:
         )
     if channels > MOST_CHANNELS:
         raise InputError(f"{channels} channels exceed the limit of {MOST_CHANNELS}; use pca first")
-    require_finite(data)
 
 
 def _find(samples: Samples, options: ExtractOptions) -> _Found:

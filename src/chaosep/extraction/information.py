@@ -7,15 +7,26 @@ import scipy
 from chaosep.arrays import Array
 
 NEIGHBOURS = 4
+_UNTIED = 0.99
 
 
 def mutual_information(x: Array, y: Array) -> float:
     """The mutual information of two series in nats, each scaled to unit variance."""
+    x, y = _untied(x, 0), _untied(y, 1)
     order = np.argsort(x)
     x, y = x[order] / x.std(), y[order] / y.std()
     digamma = scipy.special.digamma(np.arange(1, len(x) + 1))
     counts = _marginal_counts(x, y, np.argsort(y))
     return float(digamma[NEIGHBOURS - 1] + digamma[-1] - 2 * digamma[counts].mean())
+
+
+def _untied(values: Array, stream: int) -> Array:
+    """Rounded values, spread over the step of their rounding. Ties would count as dependence."""
+    steps = np.diff(np.sort(values))
+    if np.count_nonzero(steps) > _UNTIED * len(steps) or not steps.any():
+        return values
+    noise = np.random.default_rng([len(values), stream]).uniform(-0.5, 0.5, len(values))
+    return values + np.median(steps[steps > 0]) * noise
 
 
 @numba.njit(cache=True, nogil=True)

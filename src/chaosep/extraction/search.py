@@ -13,7 +13,8 @@ from chaosep.errors import InputError
 from chaosep.extraction.options import ExtractOptions, Score, ScoreOptions
 from chaosep.extraction.scores import SCORES, scores
 from chaosep.extraction.starts import starting_directions
-from chaosep.labelled import Data, described, time_first
+from chaosep.intake.series import complete, time_first
+from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.recurrence.plot import SECONDS_PER_PAIR
@@ -80,7 +81,7 @@ def score_angles(mixtures: Data, options: ScoreOptions) -> xr.Dataset:
 
     `best_angle(score)` is NaN where a score is the same at every angle.
     """
-    samples = Samples(time_first(mixtures))
+    samples = Samples(complete(time_first(mixtures)))
     if samples.centred.shape[1] != 2:
         raise InputError(f"angles need two channels, not {samples.centred.shape[1]}; use extract")
     frame = search_frame(samples, options)

@@ -10,6 +10,7 @@ from chaosep.errors import InputError
 MOST_BYTES = 300_000_000
 COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]?\s*($|[,;\t]))|%|//|!)\s*")  # but #N/A is a cell
 MISSING = re.compile(r"|[+-]?(nan|inf)|n/?a|null|none|missing|[-–?.]+|#[A-Z/0]+[!?]?", re.I)
+_ON_MISSING = re.compile(r"missing|no.?data|fill.?val|undef|absent", re.I)
 _NUMBER = {
     mark: re.compile(rf"[+\-−]?(\d+[{mark}]?\d*|[{mark}]\d+)([eEdD][+\-−]?\d+)?") for mark in ".,"
 }
@@ -20,12 +21,24 @@ _SAMPLED_ROWS = 40
 
 @dataclass
 class Cells:
-    """The rows that hold anything, each with its number in the file."""
+    """The rows that may hold data, each with its number in the file."""
 
     rows: Sequence[list[str]]
     numbers: Sequence[int] | Array
+    filled_rows: Sequence[int] | Array  # the numbers of all rows that are not empty
     decimal: str = "."
-    remark: list[str] | None = None  # the last comment above them, which may name the columns
+    missing: Sequence[str] = ()  # further words for a missing value
+    remark: list[str] | None = None  # the header that was asked for, or the last comment above
+    notes: Sequence[str] = ()  # the first and last lines, comments included
+    is_spaced: bool = False  # so an empty cell leaves no trace
+
+    def is_missing(self, cell: str) -> bool:
+        return bool(MISSING.fullmatch(cell)) or (cell in self.missing and not self.is_number(cell))
+
+    def mentioned_as_missing(self) -> list[float]:
+        lines = filter(_ON_MISSING.search, self.notes)
+        found = (each[0] for line in lines for each in _NUMBER["."].finditer(line))
+        return [float(each.translate(_TO_PYTHON)) for each in found]
 
     def is_number(self, cell: str) -> bool:
         return number(cell, self.decimal) is not None

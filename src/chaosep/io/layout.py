@@ -1,4 +1,4 @@
-"""Find the header and the data among the titles and remarks of a table."""
+"""Find the body of numbers among the titles and remarks of a table, and the names above it."""
 
 import itertools
 import re
@@ -7,150 +7,221 @@ from collections import Counter
 import numpy as np
 
 from chaosep.errors import InputError
-from chaosep.io.cells import MISSING, Cells, sampled
-from chaosep.io.names import TIME_NAME
+from chaosep.intake.clocks import COUNTER_NAME, TIME_NAME
+from chaosep.io.cells import Cells, number, sampled
 from chaosep.io.options import ReadOptions
 
-_MEANT_AS_NUMBER = re.compile(r"[+\-−]?\.?\d[\d.,eEdD+\-−]*\S?|[+-]?(nan|inf)|#?n/?a", re.I)
 # Also with units or odd marks, so that such a column is reported rather than left out as text.
 _QUANTITY = re.compile(
     r"(?!\d+\.\d+\.\d{2,4}\b(?![.,]))[(+\-−$€£]*\.?\d[\d.,'’ ]*([eEdD][+\-−]?\d+)?( ?[^\d\s]{1,3})?"
 )
-_UNIT = re.compile(r"[\[(].*[\])]|-?|[mµunk]?(s|V|A|m|g|Hz|Pa)|sec|min|h|°?[CK]|a\.u\.|%")
-_SURELY_CHANNELS = 32  # so few rows are too few to be the times
-
-
-def channels_are_rows(rows: int, columns: int, options: ReadOptions) -> bool:
-    if options.channels or rows >= columns:
-        return options.channels == "rows"
-    if rows <= _SURELY_CHANNELS and columns > 2 * rows:
-        return True
-    raise InputError(
-        f"{rows:,} rows of {columns:,} values may be channels or times; "
-        "give channels as rows or columns"
-    )
-
-
-def is_turned(cells: Cells, options: ReadOptions) -> bool:
-    """Whether each row is a channel."""
-    if not cells.rows:
-        raise InputError("the file holds no data")
-    width, last = _width(cells), cells.rows[-1]
-    if not options.channels and len(cells.rows) < width:
-        if last[0][:1].isalpha() and not any(cell[:1].isalpha() for cell in cells.rows[0][1:]):
-            return True  # each row starts with its name
-        if TIME_NAME.match(cells.rows[0][0]) and not cells.is_number(cells.rows[0][-1]):
-            return False
-    return channels_are_rows(len(cells.rows), width, options)
-
-
-def turned(cells: Cells) -> tuple[Cells, list[int]]:
-    """The columns as rows, and the numbers of the rows that have become columns."""
-    width = _width(cells)
-    kept = [k for k, row in enumerate(cells.rows) if sum(map(bool, row)) > width / 2]
-    columns = itertools.zip_longest(*(cells.rows[k] for k in kept), fillvalue="")
-    filled = {k: list(column) for k, column in enumerate(columns, 1) if any(column)}
-    return Cells([*filled.values()], [*filled], cells.decimal), [cells.numbers[k] for k in kept]
-
-
-def _width(cells: Cells) -> int:
-    """The number of cells in a usual row."""
-    weights = Counter[int]()
-    for row in (cells.rows[k] for k in sampled(len(cells.rows))):
-        weights[len(row)] += sum(map(cells.is_number, row))
-    return weights.most_common(1)[0][0]
+_UNIT = re.compile(
+    r"[\[(].*[\])]|-|[mµμunkch]?(s|V|A|m|g|Hz|Pa|N|W|T|bar)([/^]\S+)?|°?[CKF]|a\.u\.|%"
+    r"|(?i:sec(ond)?s?|min|h|volts?|deg(rees?)?\w?|rad|counts?)"
+)
+_DIGIT = re.compile(r"\d")
+_MOST_HEADINGS = 4  # rows of names and units
+_MOST_STRAY_ROWS = 5  # of nothing but numbers, outside the body; more are another table
+_FIRST_ROWS = 40
 
 
 class Layout:
     """The `width` of a table, its `numeric` columns, the rows of its `body`, and its `names`."""
 
-    def __init__(self, cells: Cells) -> None:
-        self._cells, self.width = cells, _width(cells)
-        self.numeric = self._numeric()
+    def __init__(self, cells: Cells, options: ReadOptions) -> None:
+        self._cells, self._options = cells, options
+        count = len(cells.rows)
+        # Where the user has said that the data begins, it is the rows there that count.
+        looked_at = range(min(count, _FIRST_ROWS)) if options.rows_above else sampled(count)
+        self.width = usual_width(cells, looked_at)
+        usual = [cells.rows[k] for k in looked_at if len(cells.rows[k]) == self.width]
+        self._find_kinds(usual[len(usual) // 2 :])
         self.body = self._body()
-        self.names = self._names()
+        self._refuse_other_tables()
+        self.names, self.name_rows = self._names()
 
     def row(self, k: int) -> list[str]:
         """With at least the usual number of cells."""
         row = self._cells.rows[k]
         return row + [""] * (self.width - len(row))
 
-    def _numeric(self) -> list[int]:
-        count = len(self._cells.rows)
-        columns = zip(*map(self.row, sampled(count, count // 2)), strict=False)
-        numeric = [
+    def _find_kinds(self, rows: list[list[str]]) -> None:
+        columns, is_missing = list(zip(*rows, strict=True)), self._cells.is_missing
+        self.numeric = [
             j
-            for j, column in enumerate(itertools.islice(columns, self.width))
-            if 2 * sum(bool(_QUANTITY.fullmatch(cell)) for cell in column)
-            > sum(not MISSING.fullmatch(cell) for cell in column)
+            for j, column in enumerate(columns)
+            if 2 * sum(bool(_QUANTITY.fullmatch(cell)) and not is_missing(cell) for cell in column)
+            > sum(not is_missing(cell) for cell in column)
         ]
-        if not numeric:
+        if not self.numeric:
             raise InputError(
                 "found no column of numbers; if there is one, give delimiter and decimal"
             )
-        return numeric
+        leading = range(self.numeric[0])
+        self._dated = [j for j in leading if all(map(_DIGIT.search, columns[j]))]
+        self._blank = [j for j in leading if not any(columns[j])]
 
     def _values(self, k: int) -> list[str]:
         row = self.row(k)
         return [row[j] for j in self.numeric]
 
-    def _is_whole(self, k: int) -> bool:
-        return len(self._cells.rows[k]) > self.numeric[-1]
+    def _numbers(self, k: int) -> int:
+        return sum(map(self._cells.is_number, self._values(k)))
+
+    def _is_shaped(self, k: int) -> bool:
+        """Whether a row has the body's cells, with its dates and blanks where those stand."""
+        row = self._cells.rows[k]
+        return (
+            len(row) > self.numeric[-1]
+            and not any(map(self._cells.is_number, row[self.width :]))
+            and all(_DIGIT.search(row[j]) for j in self._dated)
+            and not any(row[j] for j in self._blank)
+        )
+
+    def _is_data(self, k: int) -> bool:
+        values, cells = self._values(k), self._cells
+        is_a_rule = not self._dated and not any(cell.strip("-–. ") for cell in values)
+        is_meant = all(cells.is_number(cell) or cells.is_missing(cell) for cell in values)
+        return is_meant and self._is_shaped(k) and (not is_a_rule or self.row(k) == [""])
+
+    def _is_setting(self, k: int) -> bool:
+        """Whether it is like `100,,,`: a lone number above the names, in a wider table."""
+        below = range(k + 1, min(k + _MOST_HEADINGS, len(self._cells.rows)))
+        is_lone = sum(map(bool, self.row(k))) == 1 < len(self.numeric)
+        return is_lone and any(map(self._may_name, below))
+
+    def _is_damaged(self, k: int) -> bool:
+        """Whether it has the body's shape and something that is meant as a number."""
+        return self._is_shaped(k) and any(map(_QUANTITY.fullmatch, self._values(k)))
 
     def _body(self) -> slice:
         """A damaged row counts as data, so that it is reported and not dropped."""
-        last = len(self._cells.rows)
-        first = next(filter(self._is_data, range(last)), last)
-        while first > 1 and self._is_damaged(first - 1):
-            first -= 1
-        if first + 1 < last and self._counts_columns(first):
-            first += 1
-        while last > first and not (
-            self._is_data(last - 1) or _MEANT_AS_NUMBER.match(self.row(last - 1)[0])
+        count = len(self._cells.rows)
+        first = next(filter(self._is_data, range(count)), None)
+        if first is not None and self._is_setting(first):
+            first = next(filter(self._is_data, range(first + 1, count)), first)
+        if first is None:  # such as a column of numbers with units
+            first = next(filter(self._is_damaged, range(count)), 0)
+        last = next(filter(self._is_data, reversed(range(first, count))), first) + 1
+        while last < count and self._is_damaged(last) and _DIGIT.search(self.row(last)[0][:2]):
+            last += 1
+        top = first
+        while top and any(map(_QUANTITY.fullmatch, self._values(top - 1))):
+            top -= 1
+        is_headed = (
+            top and self._may_name(top - 1) and not self._names_columns_by_numbers(first - 1)
+        )
+        if is_headed or self._options.header_row is not None:
+            return slice(top, last)
+        return slice(first + self._starts_with_names(first), last)
+
+    def _names_columns_by_numbers(self, k: int) -> bool:
+        """Whether a row is like `time, 1, 2`, or `, 0, 1` above a count of the rows."""
+        first, *others = self.row(k)
+        is_label = (
+            not first or TIME_NAME.match(first) or COUNTER_NAME.match(first) or 0 in self._dated
+        )
+        is_whole = len(self._cells.rows[k]) == self.width
+        return bool(
+            is_label and is_whole and not _DIGIT.search(first) and all(others) and self._numbers(k)
+        )
+
+    def _starts_with_names(self, first: int) -> bool:
+        """With no words above them, numbers may be names. Refuses if the file does not show it."""
+        count, cells = len(self._cells.rows), self._cells
+        if first and self._is_shaped(first - 1) and not self._names_columns_by_numbers(first - 1):
+            values = self._values(first - 1)
+            decimals = any(cells.is_number(cell) and cells.decimal in cell for cell in values)
+            if 2 * self._numbers(first - 1) + decimals > len(values) == len(cells.rows[first - 1]):
+                raise self._doubt(first - 1)
+        if (
+            first + 4 > count
+            or self.width < 2
+            or (first and self._may_name(first - 1))
+            or self._remark()
         ):
-            last -= 1
-        if first == last:  # such as a lone column of numbers with units
-            cell = self._values(-1)[0]
-            raise InputError(f"row {self._cells.numbers[-1]}: '{cell[:40]}' is not a number")
-        return slice(first, last)
-
-    def _is_data(self, k: int) -> bool:
-        values = self._values(k)
-        if len(values) == 1:
-            return bool(_MEANT_AS_NUMBER.fullmatch(values[0]))
-        numbers = sum(map(self._cells.is_number, values))
-        is_meant = all(map(_QUANTITY.fullmatch, values)) or (
-            self._is_whole(k)
-            and all(_MEANT_AS_NUMBER.fullmatch(cell) or MISSING.fullmatch(cell) for cell in values)
+            return False
+        row = self.row(first)
+        lead = np.array([number(self.row(first + k)[0], cells.decimal) for k in range(4)], float)
+        if not row[0] and self._names_columns_by_numbers(first):
+            return bool(
+                np.isclose(lead[2] - lead[1], lead[3] - lead[2], rtol=0.5) and lead[2] != lead[1]
+            )
+        counting = [[str(k) for k in range(start, start + self.width)] for start in (0, 1)]
+        is_whole_below = all(
+            cell.lstrip("-").isdecimal() for k in (1, 2) for cell in self._values(first + k)
         )
-        return numbers > len(values) / 2 or (is_meant and numbers > 0)
+        if row not in counting or is_whole_below or np.allclose(np.diff(lead), lead[1] - lead[0]):
+            return False
+        if row == counting[0] and self.width > 2:  # as pandas names columns
+            return True
+        raise self._doubt(first)
 
-    def _is_damaged(self, k: int) -> bool:
-        """Whether a row with some number stands right under a header."""
-        is_number = self._cells.is_number
+    def _doubt(self, k: int) -> InputError:
+        row = self._cells.numbers[k]
+        return InputError(
+            f"row {row} may hold names or data; give header_row as {row}, or as 0 for no names"
+        )
+
+    def _refuse_other_tables(self) -> None:
+        cells, body = self._cells, self.body
+        outside = itertools.chain(range(body.start), range(body.stop, len(cells.rows)))
+        numeric = (k for k in outside if all(map(cells.is_number, filter(None, cells.rows[k]))))
+        stray = list(itertools.islice(numeric, _MOST_STRAY_ROWS + 1))
+        if (
+            len(stray) > _MOST_STRAY_ROWS
+            and self._options.skip_rows is self._options.header_row is None
+        ):
+            one, other = sorted(int(cells.numbers[k]) for k in (body.start, stray[0]))
+            raise InputError(
+                f"tables of numbers begin at rows {one} and {other}; "
+                f"give skip_rows as {one - 1} or {other - 1} to choose one"
+            )
+
+    def _may_name(self, k: int) -> bool:
+        """Whether a row has a word above the last column of numbers, and no number above any."""
+        return bool(self._aligned(self._cells.rows[k])[self.numeric[-1]]) and not self._numbers(k)
+
+    def _aligned(self, names: list[str]) -> list[str]:
+        """Between spaces, names match the columns only if they are as many, or lack the first."""
+        if self._cells.is_spaced:
+            names = ["", *names] if len(names) == self.width - 1 > 1 else names
+            names = names if len(names) == self.width else []
+        return (names + [""] * self.width)[: self.width]
+
+    def _remark(self) -> list[str]:
+        names = self._cells.remark or []
+        names = [] if any(re.search(r"[:=] ", name) for name in names) else names  # a statement
         return (
-            self._is_whole(k)
-            and any(is_number(cell) or re.search(r"\d[.,]\d", cell) for cell in self._values(k))
-            and all(self._values(k - 1))
-            and not any(map(is_number, self.row(k - 1)))
+            names[: self.width] if len(names) >= self.width and not any(names[self.width :]) else []
         )
 
-    def _counts_columns(self, k: int) -> bool:
-        """Whether a row is a header such as 0, 1, 2 above numbers that are not whole."""
-        counts = [int(cell) for cell in self._values(k) if cell.isdecimal()]
-        return (
-            len(counts) >= max(len(self.numeric) - 1, 2)
-            and counts[0] < 2
-            and set(np.diff(counts)) == {1}
-            and not self._values(k + 1)[-1].lstrip("-").isdecimal()
+    def _names(self) -> tuple[list[str], list[int]]:
+        """From the row above the body with the most different words that are no units."""
+        nothing, first = [""] * self.width, self.body.start
+        if self._options.header_row is not None:
+            return self._aligned(
+                self._cells.remark or []
+            ) if self._options.header_row else nothing, []
+        if first and (self._is_data(first - 1) or self._names_columns_by_numbers(first - 1)):
+            return self.row(first - 1)[: self.width], [first - 1]
+        above = reversed(range(max(first - _MOST_HEADINGS, 0), first))
+        above_rows = list(itertools.takewhile(lambda k: not self._numbers(k), above))
+        if not (candidates := list(filter(self._may_name, above_rows))):
+            return self._remark() or nothing, []
+        rows = {k: self._aligned(self._cells.rows[k]) for k in above_rows}
+        best = max(
+            candidates,
+            key=lambda k: len({each for each in rows[k] if each and not _UNIT.fullmatch(each)}),
         )
+        higher = rows.get(best - 1, nothing)
+        higher = higher if sum(map(bool, higher)) > 1 else nothing  # a title names no column
+        return [name or other for name, other in zip(rows[best], higher, strict=True)], [best]
 
-    def _names(self) -> list[str]:
-        fewest = max(len(self.numeric) - 1, 1)
-        above = range(self.body.start)[-2:]
-        candidates = [self.row(k) for k in above if sum(map(bool, self._values(k))) >= fewest]
-        if len(candidates) == 2 and all(_UNIT.fullmatch(cell) for cell in candidates[1]):
-            candidates.pop()
-        names = candidates[-1] if candidates else self._cells.remark or []
-        fits = len(names) >= self.width and not any(names[self.width :])
-        return names[: self.width] if fits else [""] * self.width
+
+def usual_width(cells: Cells, looked_at: range) -> int:
+    """The number of cells in the rows that hold the most numbers."""
+    weights = Counter[int]()
+    for row in (cells.rows[k] for k in looked_at):
+        weights[len(row)] += sum(map(cells.is_number, row))
+    return weights.most_common(1)[0][0]

@@ -1,5 +1,6 @@
 """The lines of a text file that hold data. Few are ever looked at, so they stay in one piece."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,17 +11,25 @@ import numpy as np
 
 from chaosep.errors import InputError
 from chaosep.io.cells import COMMENT, refuse_if_long
+from chaosep.io.options import ReadOptions
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_BROKEN_CELL = re.compile(
+    rb'(?<![^,;\t\n])"[^"\n]*(?:""[^"\n]*)*(?:\n[^"\n]*(?:""[^"\n]*)*){1,9}"(?![^,;\t\n])'
+)
 _NUMBER_STARTS = list(b"0123456789+-")
 _FILLERS = ' \t\f,;|"\x1a'
+_NOTES = 100  # lines at the top that may say what marks a missing value
 _DEEPEST_INDENT = 32  # that is skipped for all lines at once
 
 
 class Lines(Sequence[str]):
-    """`numbers` are their numbers in the file, and `remark` is the last comment above them."""
+    """`numbers` are their numbers in the file, and `filled` those of all lines that are not empty.
 
-    def __init__(self, path: Path) -> None:
+    `remark` is the header that was asked for, or else the last comment above them.
+    """
+
+    def __init__(self, path: Path, options: ReadOptions) -> None:
         refuse_if_long(path.stat().st_size)
         self._text = _as_utf_8(path)
         codes = np.frombuffer(self._text, np.uint8)
@@ -33,13 +42,21 @@ class Lines(Sequence[str]):
                 break
             first += indented
         is_kept = np.isin(codes[first], _NUMBER_STARTS, kind="table")
+        is_filled = is_kept.copy()
         for k in np.flatnonzero(~is_kept):
-            is_kept[k] = bool((line := self[k]).strip(_FILLERS)) and not COMMENT.match(line)
+            is_filled[k] = bool((line := self[k]).strip(_FILLERS)) or line == '""'  # a lone NaN
+            is_kept[k] = is_filled[k] and not COMMENT.match(line)
+        is_kept[: options.rows_above] = False
         if not is_kept.any():
             raise InputError("the file holds no data")
 
+        self.filled = np.flatnonzero(is_filled) + 1
+        self.notes = [self[k - 1] for k in (*self.filled[:_NOTES], *self.filled[-_NOTES // 5 :])]
         above = (COMMENT.match(self[k]) for k in reversed(range(is_kept.argmax())))
         self.remark = next((mark.string[mark.end() :] for mark in above if mark), "")
+        if options.header_row:
+            header = self[options.header_row - 1]
+            self.remark = header[mark.end() :] if (mark := COMMENT.match(header)) else header
         self.numbers = np.flatnonzero(is_kept) + 1
         self._starts, self._ends = self._starts[is_kept], self._ends[is_kept]
 
@@ -59,12 +76,17 @@ class Lines(Sequence[str]):
 
 def _as_utf_8(path: Path) -> bytes:
     """With a line feed at the end of every line."""
-    # The library's own ranking is made for prose, and misjudges a few signs among many digits.
-    readings = charset_normalizer.from_path(path, threshold=1, cp_isolation=_ENCODINGS)
-    best = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default="\0")
-    text = unicodedata.normalize("NFKC", str(best))
+    decoded = charset_normalizer.from_path(path, threshold=1, cp_isolation=_ENCODINGS).best()
+    text = unicodedata.normalize("NFKC", "\0" if decoded is None else str(decoded))
     if "\0" in text:
         raise InputError("this is not text, nor does its suffix name a format that chaosep reads")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.encode() + b"\n" * (text[-1:] != "\n")
+    return _with_whole_cells(text.encode() + b"\n" * (text[-1:] != "\n"))
+
+
+def _with_whole_cells(text: bytes) -> bytes:
+    """A line break in a quoted cell becomes a space, so that a row is a line."""
+    if b'"' not in text:
+        return text
+    return _BROKEN_CELL.sub(lambda cell: cell[0].replace(b"\n", b" "), text)

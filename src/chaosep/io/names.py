@@ -1,14 +1,13 @@
 """Recognise the names of variables, sheets and columns."""
 
-import re
+from pathlib import Path
 
 from chaosep.errors import InputError
 from chaosep.parameters import suggestion
 
-TIME_NAME = re.compile(
-    r"(t|\w*time(stamp|s)?|date|zeit|datum|temps|tiempo|years?|months?|days?|secs?|seconds|s|ms)(?![^\W_])",
-    re.I,
-)
+
+def is_zarr(path: Path) -> bool:
+    return any((path / name).is_file() for name in ("zarr.json", ".zgroup"))
 
 
 def chosen(wanted: str | None, names: list[str], likely: list[str], what: str) -> str:
@@ -22,7 +21,10 @@ def chosen(wanted: str | None, names: list[str], likely: list[str], what: str) -
             )
             raise InputError(f"the file holds {found}")
         return likely[0]
-    matches = [name for name in names if name.casefold() == wanted.casefold()]
+    matches = [name for name in names if name.casefold() == wanted.casefold().lstrip("/")]
+    matches = matches or [name for name in names if name.endswith((f"/{wanted}", f".{wanted}"))]
+    if len(matches) > 1 and wanted not in matches:
+        raise InputError(f"'{wanted}' may be any of {matches}")
     if not matches:
         raise InputError(f"there is no {what} '{wanted}'; {suggestion(wanted, names)}")
     return wanted if wanted in matches else matches[0]

@@ -9,13 +9,25 @@ import xarray as xr
 
 from chaosep.errors import InputError
 from chaosep.io.atomic import PathLike, atomic
+from chaosep.io.tables import result_table, save_csv
 from chaosep.provenance import FORMAT_VERSION
+
+_OTHER_FORMATS = (".txt", ".tsv", ".npy", ".npz", ".mat", ".wav", ".xlsx", ".json", ".zarr", ".edf")
 
 
 def save(result: xr.Dataset | xr.DataArray | xr.DataTree, path: PathLike) -> None:
-    """Write a result atomically."""
+    """Write a result atomically: as a table if the name ends in `.csv`, and else as netCDF."""
+    if (suffix := Path(path).suffix.lower()) in _OTHER_FORMATS:
+        raise InputError(f"{path}: results are saved as .nc or .csv, not as {suffix}")
+    if suffix == ".csv":
+        save_csv(result_table(result), path)
+        return
     if isinstance(result, xr.DataArray):
         result = result.to_dataset(name=result.name or "values")
+    if isinstance(result, xr.Dataset):  # netCDF holds the levels of a stacked dimension alone
+        indexes = result.indexes
+        stacked = [dim for dim in result.dims if getattr(indexes.get(dim), "nlevels", 1) > 1]
+        result = result.reset_index(stacked) if stacked else result
     if isinstance(result, xr.DataTree):
         parts = [node.to_dataset() for node in result.subtree]
         encoding = dict(zip(result.groups, map(_text_encoding, parts), strict=True))

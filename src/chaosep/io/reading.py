@@ -7,61 +7,96 @@ import numpy as np
 import xarray as xr
 
 from chaosep.errors import InputError
+from chaosep.intake.channels import Channels, channels_of
+from chaosep.intake.evenness import in_even_time
+from chaosep.intake.missing import require_complete, without_markers
+from chaosep.intake.ranges import within
+from chaosep.intake.table import Column, Table
 from chaosep.io import arrays
 from chaosep.io.atomic import PathLike
-from chaosep.io.channels import channels_of
-from chaosep.io.columns import Column, Table, array_table, cell_table
-from chaosep.io.evenness import in_even_time
+from chaosep.io.columns import cell_table
+from chaosep.io.names import is_zarr
 from chaosep.io.options import ReadOptions
 from chaosep.io.text import text_cells
 from chaosep.io.workbooks import WORKBOOKS, workbook_cells
-from chaosep.labelled import time_first
 from chaosep.parameters import takes
 
-_NETCDF = (".nc", ".nc3", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf5")
-_ARRAYS = {".npy": arrays.npy_array, ".mat": arrays.mat_array, ".wav": arrays.wav_array}
+_LABELLED = (".nc", ".nc3", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf5")
+_ARRAYS = {
+    ".npy": arrays.npy_array,
+    ".npz": arrays.npz_array,
+    ".mat": arrays.mat_array,
+    ".wav": arrays.wav_array,
+    ".edf": arrays.edf_array,
+    ".bdf": arrays.edf_array,
+}
 _MOST_NAMED = 12
 
 
 @takes(ReadOptions)
 def read(path: PathLike, options: ReadOptions) -> xr.DataArray:
-    """Read netCDF, text, .xlsx, .npy, .mat or .wav, with `time` as the first dimension.
+    """Read text, a workbook, netCDF, HDF5, Zarr, NumPy, MATLAB, WAV or EDF, with `time` first.
 
-    The attribute `reading` says in words what was found. Uneven times are an error.
+    The attribute `reading` says in words what was found, and what was left out. Uneven times and
+    missing values in a table are errors.
     """
     file = Path(path)
     try:
-        if not file.is_file():
+        if not (file.is_file() or is_zarr(file)):
             raise InputError("there is no such file")
-        data, remarks = _read(file, options)
+        data, remarks = _settled(*_contents(file, options), options)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except (OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile) as error:
         raise InputError(f"{path}: it cannot be read as {file.suffix or 'text'}: {error}") from None
-    data.attrs["reading"] = f"{file.name}: {'; '.join([_contents(data), *remarks])}."
+    data.attrs["reading"] = f"{file.name}: {'; '.join([_described(data), *remarks])}."
     return data
 
 
-def _read(file: Path, options: ReadOptions) -> tuple[xr.DataArray, list[str]]:
+def _contents(file: Path, options: ReadOptions) -> tuple[xr.DataArray | Channels, list[float]]:
+    """A field or a table, and the numbers that the file mentions as missing."""
     suffix = file.suffix.lower()
-    if suffix in _NETCDF:
-        from chaosep.io.fields import netcdf_field  # slow to import
+    if suffix in _LABELLED or file.is_dir():
+        from chaosep.io.fields import stored_field  # slow to import
 
-        field = netcdf_field(file, options)
-        field = _picked(field, options.column) if options.column else field
+        found = stored_field(file, options)
     elif suffix in _ARRAYS:
-        values, time = _ARRAYS[suffix](file, options)
-        field = time_first(np.squeeze(values), allow_complex=True)
-        if field.ndim <= 2 and not np.iscomplexobj(values):
-            samples = None if time is None else len(time)
-            return channels_of(array_table(field.values, samples, options), options, time)
-        if time is not None and len(time) == len(field):
-            field = field.assign_coords(time=time)
+        found = _ARRAYS[suffix](file, options)
     else:
         cells = (workbook_cells if suffix in WORKBOOKS else text_cells)(file, options)
-        return channels_of(cell_table(cells, options), options)
-    field, timing = in_even_time(field, options.uneven)
-    return field, [timing]
+        return channels_of(cell_table(cells, options), options), cells.mentioned_as_missing()
+    if isinstance(found, xr.DataArray):
+        return _picked(found, options.column) if options.column else found, []
+    values, time = found
+    if isinstance(values, Table):
+        return channels_of(values, options, time), []
+    dims = ["time", *(f"channel_{axis}" for axis in range(values.ndim - 1))]
+    return xr.DataArray(values, {} if time is None else {"time": time}, dims), []
+
+
+def _settled(
+    found: xr.DataArray | Channels, mentioned: list[float], options: ReadOptions
+) -> tuple[xr.DataArray, list[str]]:
+    """The range of time that is wanted, in even steps and with its missing values seen to."""
+    table = found if isinstance(found, Channels) else None
+    data, remarks = (found.data, found.remarks) if isinstance(found, Channels) else (found, [])
+    samples = range(len(data))
+    if options.start or options.stop:
+        samples = within(data, options.start, options.stop)  # type: ignore[assignment]
+        data = data[samples]
+    values, markers = without_markers(data.values, options.missing, mentioned)
+    if markers:
+        data = data.copy(data=values)
+        remarks.append(f"{', '.join(f'{each:.7g}' for each in markers)} marks missing values")
+    if table and options.gaps == "refuse":
+        require_complete(
+            data, markers, lambda k, j: table.table.place(samples[k], table.columns[j])
+        )
+    elif markers and options.gaps == "refuse":
+        require_complete(data, markers)
+    place = table.table.row if table else "index {}".format
+    data, timing = in_even_time(data, options.uneven, options.gaps, lambda k: place(samples[k]))
+    return data, [*remarks, timing]
 
 
 def _picked(field: xr.DataArray, columns: tuple[str, ...]) -> xr.DataArray:
@@ -72,7 +107,7 @@ def _picked(field: xr.DataArray, columns: tuple[str, ...]) -> xr.DataArray:
     return field[:, [table.find(wanted).number - 1 for wanted in columns]]
 
 
-def _contents(data: xr.DataArray) -> str:
+def _described(data: xr.DataArray) -> str:
     sizes = " × ".join(f"{size:,} {dim}" for dim, size in list(data.sizes.items())[1:])
     if "channel" in data.coords and data["channel"].size <= _MOST_NAMED:
         sizes = f"the channels {', '.join(map(str, data['channel'].values.ravel()))}"

@@ -1,10 +1,28 @@
 """Tables for spreadsheets."""
 
+from typing import Any
+
 import pandas as pd
 
 from chaosep.io.atomic import PathLike, atomic
+from chaosep.labelled import MAIN_VARIABLES, main_variable
 
 _FORMULA = r"^(?=[=@\t\r]|[+-](?![\d.]+(?:e[+-]?\d+)?$))"
+
+
+def result_table(result: Any) -> pd.DataFrame:
+    """Signals get a column each, beside their time. Other results get a row for each value."""
+    if hasattr(result, "data_vars") and not result.data_vars.keys().isdisjoint(MAIN_VARIABLES):
+        result = main_variable(result)
+    if hasattr(result, "ndim") and result.ndim == 2:
+        return result.to_pandas().rename(columns=str).reset_index()
+    dataset = (
+        result if hasattr(result, "data_vars") else result.to_dataset(name=result.name or "values")
+    )
+    if not dataset.dims:
+        return dataset.expand_dims("row").to_dataframe()
+    table = dataset.to_dataframe()
+    return table.drop(columns=table.index.names, errors="ignore").reset_index()
 
 
 def save_csv(table: pd.DataFrame, path: PathLike) -> None:

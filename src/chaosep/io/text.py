@@ -56,7 +56,7 @@ class _Text(Cells):
         if frame.shape != (body.stop - body.start, len(is_numeric)):
             return None
         return [
-            values if numeric else np.array([cell.strip() for cell in values], object)
+            values if numeric else np.array([cell.strip(" \t'") for cell in values], object)
             for numeric, values in zip(
                 is_numeric, (frame[j].to_numpy() for j in frame), strict=True
             )
@@ -64,18 +64,23 @@ class _Text(Cells):
 
 
 def text_cells(path: Path, options: ReadOptions) -> Cells:
-    lines = Lines(path)
+    lines = Lines(path, options)
     delimiter, decimal = _dialect(lines, options)
-    return _Text(_Rows(lines, delimiter), lines.numbers, decimal, _split(lines.remark, delimiter))
+    rows, remark = _Rows(lines, delimiter), _split(lines.remark, delimiter)
+    missing, is_spaced = options.missing or (), delimiter == _SPACE
+    return _Text(
+        rows, lines.numbers, lines.filled, decimal, missing, remark, lines.notes, is_spaced
+    )
 
 
 def _split(line: str, delimiter: str) -> list[str]:
     """Line by line, so that a stray quote cannot swallow the rest of the file."""
     if delimiter == _SPACE:
         line, delimiter = " ".join(line.split()), " "
-    if '"' not in line:
+    if '"' not in line and "'" not in line:
         return [cell.strip() for cell in line.split(delimiter)]
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    quote = '"' if '"' in line else "'"
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, quotechar=quote))
     return [cell.strip() for cell in cells]
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import xarray as xr
 
-from chaosep.code.loading import explained, load, users_line
+from chaosep.code.loading import explained, is_users, load, users_line
 from chaosep.code.meaning import code_of
 from chaosep.errors import ChaosepError, InputError
 from chaosep.io.bundles import FAILURE, OPEN_BUNDLES, Bundle, save_bundle
@@ -94,6 +94,7 @@ def _store(order: Order, attempts: Iterable[Attempt]) -> None:
         save(result, path)
     order.require_unchanged_code()
     remarks = {"serves": order.job.serves, "results": len(calls), "failures": failures}
+    remarks["users_code"] = order.job.details["users_code"]
     order.results.record(order.job.outputs[0], Receipt(checksum(path), keys, remarks))
 
 
@@ -126,7 +127,7 @@ class _Caller:
         self._users_code = [
             provenance(name, {"name": each, "digest": code_of((each,), order.folders).digest})
             for name, each in details["loads"].items()
-            if not each.startswith("chaosep.")
+            if is_users(each)
         ]
         self._bundle = functools.lru_cache(OPEN_BUNDLES)(lambda file: Bundle(results.root / file))
         self._lasting = functools.cache(
@@ -208,8 +209,8 @@ def read_file(place: dict[str, Any]) -> xr.DataArray:
         data = load(place["reader"])(place["path"], **place["options"]).load()
     except InputError as error:
         raise InputError(str(error).replace(place["path"], place["record"]["path"])) from None
-    data.attrs = provenance("read", place["record"])
-    return data.squeeze(drop=True) if data.size == len(data) > 1 else data
+    data.attrs = provenance("read", place["record"]) | {"reading": data.attrs["reading"]}
+    return data.squeeze(drop=not place["is_named"]) if data.size == len(data) > 1 else data
 
 
 def require_unchanged(place: dict[str, Any]) -> None:

@@ -42,9 +42,10 @@ def _numbers(value: Any, name: str, reference: str) -> xr.DataArray:
     is_labelled = isinstance(value, xr.DataArray)
     values = np.asarray(value.values if is_labelled else value)
     if values.dtype.kind not in "biuf" or (values.size != 1 and not is_labelled):
+        shape = f" of shape {values.shape}" if values.ndim else ""
         raise InputError(
-            f"{reference} returned {type(value).__name__} of {values.dtype} with the shape "
-            f"{values.shape} as '{name}'; return a real number, a dict of them or a Dataset"
+            f"{reference} returned {type(value).__name__}{shape} as '{name}'; "
+            "return a real number, a dict of them or a Dataset"
         )
     if not is_labelled:
         value, values = xr.DataArray(), values.reshape(())

@@ -15,7 +15,7 @@ from typing import Any
 
 from chaosep.code.meaning import Code
 from chaosep.errors import ChaosepError
-from chaosep.study.fingerprints import checksum
+from chaosep.study.fingerprints import checksum, digest
 from chaosep.study.orders import Job
 from chaosep.study.receipts import Receipt, Results
 
@@ -74,8 +74,18 @@ def logged(snakemake: Any) -> Iterator[Order]:
     sys.path[:] = [folder for folder in sys.path if not folder.endswith(snakemake.scriptdir)]
     with explaining():
         order = Order.read(Path(snakemake.params.order))
+        if order.run["is_on_cluster"]:
+            os.environ.setdefault("NUMBA_CACHE_DIR", str(_cache_of_this_processor(order)))
         print(f"{order.job.rule} for {order.job.serves}")
         yield order
+
+
+def _cache_of_this_processor(order: Order) -> Path:
+    """Numba numbers its cache files without a lock, so unlike nodes could take each other's."""
+    from llvmlite import binding
+
+    processor = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+    return order.results.store / ".compiled" / digest(processor)
 
 
 @contextmanager

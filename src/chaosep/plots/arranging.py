@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -13,9 +14,11 @@ _REPEATS = ("seed", FILE)
 _MOST_GROUPS = 8
 
 
-def arranged(summary: xr.Dataset) -> xr.Dataset:
-    """The summary with meaningful labels along its swept dimensions, and their numbers rising."""
-    against = _against(summary)
+def arranged(summary: xr.Dataset, wanted: str | None = None) -> tuple[xr.Dataset, list[Hashable]]:
+    """The summary with meaningful labels, its numbers rising; and the axes in order of rank."""
+    wanted = wanted or figure_settings(summary).get("against")
+    by_key = {each.attrs.get("key", name): name for name, each in summary.coords.items()}
+    against = by_key.get(f"table_{wanted}", by_key.get(wanted, wanted))
     for dim in summary["failed"].dims:
         along = [
             name for name, each in summary.coords.items() if each.dims == (dim,) and name != dim
@@ -29,23 +32,21 @@ def arranged(summary: xr.Dataset) -> xr.Dataset:
             if len(set(summary[key].values.tolist())) == summary.sizes[dim]:
                 summary = summary.swap_dims({dim: key})
     numeric = [dim for dim in summary["failed"].dims if dim != FILE and is_numeric(summary[dim])]
-    return summary.sortby(numeric) if numeric else summary
+    return summary.sortby(numeric) if numeric else summary, _by_rank(summary, against)
 
 
-def axes_by_rank(summary: xr.Dataset) -> list[Hashable]:
+def _by_rank(summary: xr.Dataset, against: Hashable) -> list[Hashable]:
     """The dimensions that are more than repeats: the one asked for, numbers, then the longest."""
-    against = _against(summary)
     dims = [dim for dim, size in summary["failed"].sizes.items() if size > 1 or dim == against]
     varied = [dim for dim in dims if dim not in _REPEATS or dim == against]
     varied.sort(key=lambda dim: (dim != against, not is_numeric(summary[dim]), -summary.sizes[dim]))
     return varied or [*dims, *summary["failed"].dims][:1]
 
 
-def _against(summary: xr.Dataset) -> Hashable:
+def figure_settings(summary: xr.Dataset) -> dict[str, Any]:
+    """The section `figure` of the summary's experiment."""
     experiment = json.loads(summary.attrs.get("parameters", "{}")).get("experiment", {})
-    wanted = experiment.get("figure", {}).get("against")
-    by_key = {each.attrs.get("key", name): name for name, each in summary.coords.items()}
-    return by_key.get(f"table_{wanted}", by_key.get(wanted, wanted))
+    return experiment.get("figure", {})
 
 
 def _only_counts(group: xr.DataArray) -> bool:

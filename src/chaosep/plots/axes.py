@@ -15,14 +15,16 @@ def is_numeric(coordinate: xr.DataArray) -> bool:
     return coordinate.dtype.kind in "iuf"
 
 
-def swept_axis(ax: Axes, which: str, coordinate: xr.DataArray) -> tuple[Array, bool]:
+def swept_axis(
+    ax: Axes, which: str, coordinate: xr.DataArray, most_ticks: int = _MOST_TICKS
+) -> tuple[Array, bool]:
     """Set up an axis. Returns the places of the values, and whether it is logarithmic."""
     axis = getattr(ax, f"{which}axis")
     axis.set_label_text(label_of(coordinate))
     values = coordinate.values
     if not is_numeric(coordinate):
         places = np.arange(len(values))
-        step = -(-len(values) // _MOST_TICKS)
+        step = -(-len(values) // most_ticks)
         labels = [text(value) for value in values[::step]]
         tilt = {"rotation": 30, "ha": "right"} if which == "x" and len("".join(labels)) > 24 else {}
         axis.set_ticks(places[::step], labels, **tilt)

@@ -29,6 +29,7 @@ def fits(statistics: xr.Dataset, ica: xr.Dataset) -> Figure:
     figure, axes = panels(rows, len(drawn) // rows, PAGE, 2.3 * rows)
     for ax, draw in zip(axes, drawn, strict=True):
         draw(ax)
+        ax.xaxis.set_minor_formatter("")
         if ax.get_legend_handles_labels()[0]:
             ax.legend()
     return figure

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from chaosep.labelled import is_dated, main_variable, positions
+from chaosep.plots.axes import swept_axis
 from chaosep.plots.style import PAGE, panels, plain, styled
 
 _MOST_SAMPLES = 3000
@@ -86,10 +87,8 @@ def _vector(figure: Figure, ax: Axes, basis: xr.DataArray, label: str, style: st
         mesh = ax.pcolormesh(x, y, basis, cmap="RdBu_r", vmin=-reach, vmax=reach, rasterized=True)
         ax.set(ylabel=plain(basis.dims[0]), facecolor="0.7")
         figure.colorbar(mesh, ax=ax, label=label, pad=0.02)
-    elif len(x) < 16:
-        ax.bar(
-            range(len(x)), basis, tick_label=[plain(name) for name in basis[basis.dims[0]].values]
-        )
+    elif len(x) < 16 and basis[basis.dims[0]].dtype.kind != "f":
+        ax.bar(swept_axis(ax, "x", basis[basis.dims[0]], len(x))[0], basis)
         ax.set_ylabel(label)
     else:
         ax.plot(x, basis, style)

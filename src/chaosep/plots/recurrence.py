@@ -10,10 +10,12 @@ from matplotlib.figure import Figure
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Data, positions, time_first
+from chaosep.labelled import Data, positions
 from chaosep.plots.overviews import time_label
 from chaosep.plots.style import COLUMN, PAGE, REFERENCE, panels, plain, styled
 from chaosep.recurrence.matrix import recurrence_density
+from chaosep.recurrence.options import DensityOptions
+from chaosep.recurrence.problem import Problem
 
 _MOST_POINTS = 4000
 
@@ -25,8 +27,8 @@ def recurrence_plot(x: Data, **options: Any) -> Figure:
     Where there are more states than bins, the grey shows the share of recurrences in each bin.
     """
     density = recurrence_density(x, **options)
-    first = time_first(x)
-    second = first if options.get("cross") is None else time_first(options["cross"])
+    problem = Problem(x, DensityOptions(**options))
+    first, second = problem.first.data, (problem.second if problem.is_cross else problem.first).data
     figure = Figure((1.45 * COLUMN, 1.35 * COLUMN), layout="constrained")
     (top, corner), (main, side) = figure.subplots(
         2, 2, sharex="col", sharey="row", width_ratios=[6, 1], height_ratios=[1, 6]

@@ -16,19 +16,23 @@ from matplotlib.lines import Line2D
 
 from chaosep.arrays import Array
 from chaosep.labelled import positions
-from chaosep.plots.arranging import arranged, axes_by_rank
+from chaosep.plots.arranging import arranged, figure_settings
 from chaosep.plots.axes import edges, is_numeric, swept_axis, text
 from chaosep.plots.style import COLOURS, COLUMN, PAGE, label_of, panels, plain, styled
 from chaosep.stats.proportions import wilson_interval
 from chaosep.summary.headlines import headlines
 
 _MOST_LINES, _MOST_MARKERS, _FEW_CELLS = 12, 30, 3
+_MOST_PANELS = 12
+_OWN_DIMENSIONS: dict[Hashable, str] = {"start": "windows", "time": "windows"}
 _LABEL_WIDTH, _LETTERS_PER_INCH, _HANDLE_LETTERS = 28, 18, 7
 _CROSSES: dict[str, Any] = {"marker": "x", "color": "#B00020", "linestyle": "", "markersize": 4}
 
 
 @styled
-def curves(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figure:
+def curves(
+    summary: xr.Dataset, variables: Sequence[str] | None = None, against: str | None = None
+) -> Figure:
     """Variables against the longest axis, with a line for each value of the others.
 
     Lines are medians over the seeds, in a band from the 10th to the 90th percentile; success rates
@@ -36,17 +40,17 @@ def curves(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
     left out, and crosses show where. The files of a cohort are dots, grouped by its table.
     """
     note = _failure_note(summary)
-    summary = arranged(summary)
-    figure, drawn = _grid(summary, variables)
-    along, *others = axes_by_rank(summary)
+    summary, (along, *others) = arranged(summary, against)
+    figure, drawn = _grid(summary, variables, apart=bool(others))
     has_failed = summary["failed"].any([dim for dim in summary["failed"].dims if dim != along])
     legend: dict[str, Line2D] = {}
     for ax, values in drawn:
         own = [dim for dim in values.dims if dim not in summary["failed"].dims]
         named = [dim for dim in own if not is_numeric(values[dim])]  # such as the controls
-        values = _typical(values, set(own) - set(named))
+        is_array = "measure" in values.attrs and len(named) < len(own)
+        values = values if is_array else _typical(values, set(own) - set(named), summary)
         x, _ = swept_axis(ax, "x", values[along])
-        legend |= _lines(ax, values.transpose(along, ...), x, others + named)
+        legend |= _lines(ax, values.transpose(along, ...), x, others + named, is_array)
         ax.set_ylabel(_label(values))
         if values.name == "success":
             ax.set_ylim(-0.04, 1.04)
@@ -68,17 +72,17 @@ def maps(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figure:
     Failed points are left out, and crosses show where. A cell without a value is grey.
     """
     note = _failure_note(summary)
-    summary = arranged(summary)
-    across, up, *_ = axes_by_rank(summary)
+    summary, (across, up, *_) = arranged(summary)
     failed = summary["failed"].any(set(summary["failed"].dims) - {across, up})
     rows, columns = np.nonzero(failed.transpose(up, across).values)
-    figure, drawn = _grid(summary, variables)
+    figure, drawn = _grid(summary, variables, apart=True)
     for ax, values in drawn:
         (x, log_x), (y, log_y) = (
             swept_axis(ax, "x", summary[across]),
             swept_axis(ax, "y", summary[up]),
         )
-        grid = _typical(values, set(values.dims) - {across, up}).transpose(up, across).values
+        values = _typical(values, set(values.dims) - {across, up}, summary)
+        grid = values.transpose(up, across).values
         ax.set_facecolor("0.85")
         scale = Normalize(0, 1) if values.name == "success" else None
         mesh = ax.pcolormesh(edges(x, log_x), edges(y, log_y), grid, norm=scale, rasterized=True)
@@ -115,7 +119,9 @@ def values(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
     return figure
 
 
-def _lines(ax: Axes, values: xr.DataArray, x: Array, others: list[Hashable]) -> dict[str, Line2D]:
+def _lines(
+    ax: Axes, values: xr.DataArray, x: Array, others: list[Hashable], as_dots: bool
+) -> dict[str, Line2D]:
     """A line in its band for each value of the other dimensions. Returns them by their labels."""
     picks = list(itertools.product(*(range(values.sizes[dim]) for dim in others)))
     picks = picks[:: -(-len(picks) // _MOST_LINES)]
@@ -130,7 +136,10 @@ def _lines(ax: Axes, values: xr.DataArray, x: Array, others: list[Hashable]) -> 
         low, middle, high = band(rows)
         label = ", ".join(f"{label_of(line[dim])} = {text(line[dim].values[()])}" for dim in others)
         places = x if is_numeric(along) else x + 0.5 * (k - (len(picks) - 1) / 2) / len(picks)
-        if along.attrs.get("groups_files"):
+        if as_dots:  # every value of an array, as in a bifurcation diagram
+            dots = np.repeat(places, rows.shape[1]), rows.ravel()
+            (lines[label],) = ax.plot(*dots, ".", color=colour, markersize=1.5, rasterized=True)
+        elif along.attrs.get("groups_files"):
             lines[label] = _dots(ax, places, rows, None if is_numeric(along) else middle, colour)
         elif is_numeric(along):
             ax.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
@@ -164,15 +173,18 @@ def _legend(figure: Figure, lines: dict[str, Line2D]) -> None:
 
 
 def _grid(
-    summary: xr.Dataset, names: Sequence[str] | None
+    summary: xr.Dataset, names: Sequence[str] | None, apart: bool = False
 ) -> tuple[Figure, list[tuple[Axes, xr.DataArray]]]:
     working = (summary[name].where(~summary["failed"]) for name in headlines(summary, names))
     shown = [part for values in working if values.notnull().any() for part in _by_score(values)]
+    if apart:
+        shown = [part for values in shown for part in _by_label(values, summary)][:_MOST_PANELS]
     shown = shown or [summary["failed"].astype(float).assign_attrs(summary["failed"].attrs)]
     columns = 2 if len(shown) == 4 else min(len(shown), 3)
     rows = math.ceil(len(shown) / columns)
     figure, axes = panels(rows, columns, COLUMN if columns == 1 else PAGE, 2.0 * rows + 0.5)
-    figure.suptitle(plain(summary.attrs["experiment"]))
+    title = figure_settings(summary).get("title")
+    figure.suptitle(plain(summary.attrs["experiment"] if title is None else title))
     for unused in axes[len(shown) :]:
         unused.remove()
     return figure, list(zip(axes, shown, strict=False))
@@ -186,9 +198,28 @@ def _by_score(values: xr.DataArray) -> list[xr.DataArray]:
     return [values.sel({dim: score}).assign_attrs(long_name=name) for score, name in names.items()]
 
 
-def _typical(values: xr.DataArray, dims: set[Hashable]) -> xr.DataArray:
+def _by_label(values: xr.DataArray, summary: xr.Dataset) -> list[xr.DataArray]:
+    """A panel for each variable of a state, each channel or each control."""
+    own = [dim for dim in values.dims if dim not in summary["failed"].dims]
+    dim = next((dim for dim in own if not is_numeric(values[dim])), None)
+    labels = np.empty(0) if dim is None else values[dim].values
+    return [_remarked(values.sel({dim: label}), plain(label)) for label in labels] or [values]
+
+
+def _remarked(values: xr.DataArray, remark: str) -> xr.DataArray:
+    return values.assign_attrs(remark=", ".join(filter(None, [values.attrs.get("remark"), remark])))
+
+
+def _typical(values: xr.DataArray, dims: set[Hashable], summary: xr.Dataset) -> xr.DataArray:
+    """The label says so where this hides a dimension of the variable's own."""
     centre = values.mean if values.name == "success" else values.median
-    return centre(list(dims), keep_attrs=True) if dims else values
+    own = [
+        _OWN_DIMENSIONS.get(dim, plain(dim))
+        for dim in values.dims
+        if dim in dims - {*summary["failed"].dims}
+    ]
+    values = centre(list(dims), keep_attrs=True) if dims else values
+    return _remarked(values, f"median over {' and '.join(own)}") if own else values
 
 
 def _percentiles(rows: Array) -> Array:
@@ -209,7 +240,8 @@ def _wilson(rows: Array) -> Array:
 def _label(values: xr.DataArray) -> str:
     """The long name, in lines of about equal length."""
     words = label_of(values)
-    if "label" in values.attrs:
+    words += f" ({values.attrs['remark']})" if "remark" in values.attrs else ""
+    if "$" in values.attrs.get("label", ""):
         return words
     count = math.ceil(len(words) / _LABEL_WIDTH)
     wraps = (textwrap.wrap(words, width, break_long_words=False) for width in itertools.count(1))

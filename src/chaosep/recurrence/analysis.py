@@ -12,9 +12,10 @@ from chaosep.parameters import takes
 from chaosep.recurrence.labelling import Outcome, labelled
 from chaosep.recurrence.measures import measures
 from chaosep.recurrence.options import RqaOptions
-from chaosep.recurrence.plot import SECONDS_PER_PAIR
+from chaosep.recurrence.plot import SECONDS_PER_PAIR, Pairs
 from chaosep.recurrence.problem import CASE_OPTIONS, Case, Problem
 from chaosep.recurrence.tally import Counting, tallies
+from chaosep.recurrence.variables import measure_names
 from chaosep.work import Work, working
 
 
@@ -23,10 +24,13 @@ def rqa(x: Data, options: RqaOptions) -> xr.Dataset:
     """Quantify the recurrence plot of a series, without storing it.
 
     A 2-D NumPy array is a trajectory (time, variable), and so is a DataArray along `state_dim`.
-    Other dimensions are a batch. Returns RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax, Ventr, W,
+    Other dimensions are a batch, as are the columns of a DataFrame.
+
+    Returns RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax, Ventr, W,
     Wmax, Wentr, RTE and TREND, with the embedding, delay, theiler and threshold that were used.
     """
     problem = Problem(x, options)
+    options = problem.options
     stretches = _stretches(problem, options)
     members = range(len(problem.first.values))
     choices = list(itertools.product(members, *map(options.listed, CASE_OPTIONS)))
@@ -60,14 +64,16 @@ def _analyse(
     shared = problem.radii(case, work) if options.window and not options.neighbours else None
 
     def analyse(stretch: slice, work: Work) -> Outcome:
+        if options.window and (lost := _lost_window(problem, case, stretch, shared)):
+            return lost
         plot = problem.plot(case, work, stretch, shared)
         thresholds = [problem.thresholds(each.radii) for each in (plot, plot.joint) if each]
-        outcome = Outcome(case, thresholds, [], [])
+        outcome = Outcome(case, thresholds, [], [], [_skipped(plot.pairs)])
         for level, tally in enumerate(tallies(plot, counting, work)):
             main = plot.has_main_diagonal(level)
             for min_line in options.listed("min_line"):
                 diagonal, values = measures(
-                    tally, counting, plot.pairs.shape, main, min_line, options.band
+                    tally, counting, plot.pairs, main, min_line, options.band
                 )
                 outcome.values.append(values)
             if options.histograms:
@@ -78,7 +84,39 @@ def _analyse(
     first, *later = work.map(analyse, stretches)
     for outcome in later:
         first.values += outcome.values
+        first.skipped += outcome.skipped
         first.histograms += outcome.histograms
     if later and options.neighbours:
-        first.thresholds = np.mean([each.thresholds for each in (first, *later)], axis=0).tolist()
+        first.thresholds = np.nanmean(
+            [each.thresholds for each in (first, *later)], axis=0
+        ).tolist()
     return first
+
+
+def _skipped(pairs: Pairs) -> float:
+    gaps = pairs.gaps
+    return 1 - float(np.r_[gaps.rows, gaps.columns].mean()) if gaps else 0.0
+
+
+def _lost_window(problem: Problem, case: Case, stretch: slice, shared: Any) -> Outcome | None:
+    """NaN, if gaps leave too little of a window."""
+    options = problem.options
+    if (
+        options.gaps == "refuse"
+        or (gaps := (pairs := problem.pairs(case, stretch))[0].gaps) is None
+    ):
+        return None
+    fewest = max(options.listed("neighbours")) + 2 * case.theiler + 1 if options.neighbours else 1
+    if gaps.cells_outside(max(case.theiler, 1)) and gaps.columns.sum() >= fewest:
+        return None
+    levels = len(options.listed(options.criterion))
+    thresholds = (
+        [problem.thresholds(each) for each in shared]
+        if shared
+        else [[np.nan] * levels] * len(pairs)
+    )
+    values = [[np.nan] * len(measure_names(options.band))] * (
+        levels * len(options.listed("min_line"))
+    )
+    histograms = [[np.empty(0, int)] * 3] * (levels * options.histograms)
+    return Outcome(case, thresholds, values, histograms, [_skipped(pairs[0])])

@@ -54,9 +54,9 @@ def rqa_intervals(x: Data, options: IntervalOptions) -> xr.Dataset:
     def values(weights: Array) -> list[float]:
         diagonal, runs = (np.tensordot(weights, each, 1).astype(np.int64) for each in stacks)
         tally = Tally(diagonal, runs, blocks[0].points)
-        shape, main = plot.pairs.shape, plot.has_main_diagonal(0)
+        main = plot.has_main_diagonal(0)
         _, found = measures(
-            tally, counting, shape, main, options.listed("min_line")[0], options.band
+            tally, counting, plot.pairs, main, options.listed("min_line")[0], options.band
         )
         return [found[every.index(name)] for name in names]
 

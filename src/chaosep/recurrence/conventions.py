@@ -20,8 +20,8 @@ class Convention:
     rounds_input: bool = False  # to single precision
 
     def radius(self, threshold: float) -> float:
-        """The largest distance that is a recurrence."""
-        return threshold if self.inclusive else math.nextafter(threshold, -math.inf)
+        """The largest distance that is a recurrence. At a threshold of 0, equal states recur."""
+        return threshold if self.inclusive else math.nextafter(threshold, 0)
 
     def threshold(self, radius: float) -> float:
         return radius if self.inclusive else math.nextafter(radius, math.inf)
@@ -30,9 +30,9 @@ class Convention:
         """The window that applies to vertical lines and to the number of recurrences."""
         return theiler if self.cuts_verticals else 0
 
-    def area(self, shape: tuple[int, int], theiler: int) -> int:
-        """The denominator of RR."""
-        return cells_outside(shape, theiler if self.shrinks_area else 0)
+    def area_window(self, theiler: int) -> int:
+        """The window that applies to the denominator of RR."""
+        return theiler if self.shrinks_area else 0
 
 
 CONVENTIONS: dict[ConventionName, Convention] = {

@@ -10,8 +10,10 @@ import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Data, described, require_finite, time_first
+from chaosep.intake.series import complete, time_first
+from chaosep.labelled import Data, described
 from chaosep.provenance import provenance
+from chaosep.recurrence.batch import refuse_if_long
 from chaosep.stats.correlations import autocorrelation_of, correlation_time
 
 FEWEST_SAMPLES = 50
@@ -19,6 +21,8 @@ _MOST_DIMENSIONS = 10
 _MOST_LAGS = 400
 _MOST_PAIRS = 20_000  # for each value of the mutual information
 _MOST_QUERIES = 500  # states whose nearest neighbour is tested
+_PAIRS_AT_ONCE = 2 * 10**7  # between chances to interrupt
+_WHITE_LAGS, _BEYOND_CHANCE = 6, 5  # the latter in standard deviations
 _FEW_FALSE = 0.02
 _STRETCH, _LONELY = 10.0, 2.0  # Kennel's two criteria for a false neighbour
 
@@ -58,15 +62,7 @@ class Estimator:
         count = len(self.series)
         longest = min(max(6 * self.correlation_time, 12), count // 5)
         lags = np.arange(0, longest + 1, -(-longest // _MOST_LAGS))
-        bins = int(np.clip(math.sqrt(count / 5), 4, 32))
-        low, high = np.quantile(self.series, [0.002, 0.998])  # outliers must not stretch the bins
-        places = np.clip((self.series - low) / (high - low or 1), 0, 1) * (bins - 1)
-        cells = np.minimum(places.astype(np.intp), bins - 2)
-        joint = np.zeros((len(lags), bins, bins))
-        _count_pairs(cells, places - cells, lags, count // _MOST_PAIRS + 1, joint)
-        joint /= joint.sum(axis=(1, 2), keepdims=True)
-        now, later, both = joint.sum(axis=2), joint.sum(axis=1), joint.reshape(len(lags), -1)
-        return lags, _entropies(now) + _entropies(later) - _entropies(both)
+        return lags, _information(self.series, lags)
 
     @cached_property
     def delay(self) -> int:
@@ -97,13 +93,31 @@ class Estimator:
         resolution = np.diff(np.unique(self.series)).min(initial=1.0)
         queries = np.unique(np.linspace(0, states - 1, _MOST_QUERIES).astype(int))
         false = np.zeros(dimensions)
-        _count_false(self.series, delay, max(theiler, 1), queries, resolution, false)
+        for some in np.array_split(queries, len(queries) * states // _PAIRS_AT_ONCE + 1):
+            _count_false(self.series, delay, max(theiler, 1), some, resolution, false)
         return false / len(queries)
 
     def embedding(self, delay: int, theiler: int) -> int:
-        """The first dimension whose false neighbours are as few as they get, within 2 points."""
+        """The first dimension whose false neighbours are as few as they get, within 2 points.
+
+        In white noise they only fade as the space empties, so there it is 1.
+        """
         shares = self.false_neighbours(delay, theiler)
-        return int(np.argmax(shares <= shares.min() + _FEW_FALSE)) + 1
+        dimension = int(np.argmax(shares <= shares.min() + _FEW_FALSE)) + 1
+        return (
+            1
+            if dimension > 1 and shares[dimension - 1] > _FEW_FALSE and self._is_white()
+            else dimension
+        )
+
+    def _is_white(self) -> bool:
+        """Whether the next samples depend on one no more than they do after a shuffle."""
+        if self.correlation_time > 1:
+            return False
+        shuffled = np.random.default_rng(0).permutation(self.series)
+        chance = _information(shuffled, np.arange(1, min(5 * _WHITE_LAGS, len(shuffled) // 5)))
+        own = _information(self.series, np.arange(1, _WHITE_LAGS))
+        return bool(own.max() < chance.mean() + _BEYOND_CHANCE * chance.std())
 
 
 def choose_embedding(series: Data) -> xr.Dataset:
@@ -114,7 +128,8 @@ def choose_embedding(series: Data) -> xr.Dataset:
     data = time_first(series)
     if data.size != len(data):
         raise InputError(f"choose_embedding takes one series, not an array of shape {data.shape}")
-    require_finite(data)
+    refuse_if_long(len(data))
+    data = complete(data)
     estimator = Estimator(data.values.astype(float).ravel())
     delay, theiler = estimator.delay, estimator.theiler
     lags, information = estimator.information
@@ -132,6 +147,19 @@ def choose_embedding(series: Data) -> xr.Dataset:
         "dimension": described("dimension", np.arange(len(shares)) + 1, "embedding dimension"),
     }
     return xr.Dataset(variables, coords, provenance("choose_embedding", {}))
+
+
+def _information(series: Array, lags: Array) -> Array:
+    count = len(series)
+    bins = int(np.clip(math.sqrt(count / 5), 4, 32))
+    low, high = np.quantile(series, [0.002, 0.998])  # outliers must not stretch the bins
+    places = np.clip((series - low) / (high - low or 1), 0, 1) * (bins - 1)
+    cells = np.minimum(places.astype(np.intp), bins - 2)
+    joint = np.zeros((len(lags), bins, bins))
+    _count_pairs(cells, places - cells, lags, count // _MOST_PAIRS + 1, joint)
+    joint /= joint.sum(axis=(1, 2), keepdims=True)
+    now, later, both = joint.sum(axis=2), joint.sum(axis=1), joint.reshape(len(lags), -1)
+    return _entropies(now) + _entropies(later) - _entropies(both)
 
 
 def _entropies(shares: Array) -> Array:

@@ -12,7 +12,7 @@ from chaosep.labelled import coords_along, described
 from chaosep.provenance import provenance
 from chaosep.recurrence.options import RqaOptions
 from chaosep.recurrence.problem import CASE_OPTIONS, Case, Problem
-from chaosep.recurrence.variables import HISTOGRAMS, PARAMETERS, measure_names
+from chaosep.recurrence.variables import HISTOGRAMS, PARAMETERS, SKIPPED, measure_names
 
 Sizes = dict[Hashable, int]
 
@@ -25,6 +25,7 @@ class Outcome:
     thresholds: list[list[float]]  # (plot, level)
     values: list[list[float]]  # (window × level × min_line, measure)
     histograms: list[list[Array]]  # (window × level, kind)
+    skipped: list[float]  # the share of the states in each window
 
 
 def labelled(
@@ -58,6 +59,9 @@ def labelled(
     }
     used = _parameters(options, outcomes, cases, levels)
     variables |= {name: each for name, each in used.items() if name not in sizes}
+    if options.gaps == "skip":
+        shares = [outcome.skipped for outcome in outcomes]
+        variables["skipped"] = _variable(cases | windows, shares, SKIPPED["skipped"])
     if options.histograms:
         variables |= _histograms(outcomes, cases | windows | levels)
         lengths = np.arange(variables["white_lines"].shape[-1]) + 1

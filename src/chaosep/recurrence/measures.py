@@ -6,8 +6,10 @@ import numba
 import numpy as np
 
 from chaosep.arrays import Array
+from chaosep.recurrence.plot import Pairs
 from chaosep.recurrence.tally import Counting, Tally
 
+_NO_GAPS = np.empty(0, np.int64)
 _CORNER = 10  # the outermost diagonals are too short to give TREND a rate
 
 
@@ -25,7 +27,7 @@ def diagonal_lines(tally: Tally, counting: Counting) -> Array:
 def measures(
     tally: Tally,
     counting: Counting,
-    shape: tuple[int, int],
+    pairs: Pairs,
     main: bool,
     min_line: int,
     band: tuple[int, int] | None,
@@ -39,13 +41,13 @@ def measures(
     _, det, mean, longest, entropy = summary(diagonal, min_line)
     if main and theiler == 0 and convention.main_in_lines and counting.border == "keep":
         diagonal = diagonal.copy()
-        diagonal[shape[0]] += 1
+        np.add.at(diagonal, pairs.gaps.stretches() if pairs.gaps else pairs.shape[0], 1)
         _, det, mean, with_main, entropy = summary(diagonal, min_line)
         longest = with_main if convention.main_in_longest else longest
     points, *vertical = summary(tally.vertical, min_line)
     *_, white_mean, white_longest, white_entropy = summary(tally.white, min_line)
     return diagonal, [
-        points / convention.area(shape, theiler),
+        points / pairs.cells_outside(convention.area_window(theiler)),
         det,
         mean,
         longest,
@@ -56,7 +58,9 @@ def measures(
         white_longest,
         white_entropy,
         summary(tally.white, 1)[4] / math.log(white_longest) if white_longest > 1 else math.nan,
-        _trend(tally.points, shape, max(theiler, 1)),
+        _trend(
+            tally.points, pairs.gaps.cells if pairs.gaps else _NO_GAPS, pairs.shape, max(theiler, 1)
+        ),
         *([banded_determinism(diagonal, band)] if band else []),
     ]
 
@@ -86,14 +90,17 @@ def banded_determinism(diagonal: Array, band: tuple[int, int]) -> float:
 
 
 @numba.njit(cache=True, error_model="numpy")
-def _trend(points: Array, shape: tuple[int, int], first: int) -> float:
-    """The least-squares slope of the rate on the diagonals ±k against k."""
+def _trend(points: Array, cells: Array, shape: tuple[int, int], first: int) -> float:
+    """The least-squares slope of the rate on the diagonals ±k against k, where they have cells."""
     rows, columns = shape
     last = min(rows, columns) - 1 - _CORNER
-    moment = spread = 0.0
+    count = lags = squares = rates = moment = 0.0
     for k in range(first, last + 1):
-        cells = min(rows, columns - k) + min(columns, rows - k)
-        centred = k - (first + last) / 2
-        moment += centred * (points[rows + k] + points[rows - k]) / cells
-        spread += centred * centred
-    return 1000 * moment / spread
+        size = min(rows, columns - k) + min(columns, rows - k)
+        if len(cells):
+            size = cells[rows + k] + cells[rows - k]
+        if size:
+            rate, centred = (points[rows + k] + points[rows - k]) / size, k - (first + last) / 2
+            count, lags, squares = count + 1, lags + centred, squares + centred * centred
+            rates, moment = rates + rate, moment + centred * rate
+    return 1000 * (moment - lags * rates / count) / (squares - lags * lags / count)

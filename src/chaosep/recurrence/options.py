@@ -10,6 +10,7 @@ from pydantic import (
 )
 from pydantic_core import core_schema
 
+from chaosep.intake.options import Gaps
 from chaosep.parameters import Count, Natural, NonNegative, Options, Seed, Share, rising
 from chaosep.recurrence.conventions import ConventionName
 from chaosep.stats.options import SurrogateOptions
@@ -77,7 +78,7 @@ class PlotOptions(Options):
     )
     rate: Several[Share] | None = Field(
         default=None,
-        title="recurrence rate asked for",
+        title="target rate",
         description=f"Choose ε to reach this recurrence rate; {DEFAULT_RATE} if nothing sets ε.",
     )
     neighbours: Several[Count] | None = Field(
@@ -89,6 +90,15 @@ class PlotOptions(Options):
     )
     state_dim: str | None = Field(
         default=None, description="The dimension that holds a state's variables; else `variable`."
+    )
+    standardise: bool | None = Field(
+        default=None,
+        description="Scale each series to unit variance first. If not given: those of a cross "
+        "plot, unless there is a threshold.",
+    )
+    gaps: Gaps = Field(
+        default="refuse",
+        description="Refuse missing values and times, or leave out the states that touch one.",
     )
     cross: Any = Field(
         default=None, exclude=True, description="A series to compare the first with."
@@ -113,11 +123,15 @@ class PlotOptions(Options):
 
     def open_to_estimates(self) -> dict[str, Any]:
         """The options that an estimate of the embedding depends on; empty if none is needed."""
+        if self.embedding is None and self.threshold == 0:  # of categories
+            return {}
         if self.embedding is not None and (
             self.delay is not None or self.listed("embedding") == [1]
         ):
             return {}
-        return self.model_dump(include={"embedding", "delay", "theiler", "convention", "state_dim"})
+        return self.model_dump(
+            include={"embedding", "delay", "theiler", "convention", "state_dim", "gaps"}
+        )
 
     def listed(self, name: str) -> list[Any]:
         """The values of an option, as a list even if there is one."""

@@ -8,6 +8,8 @@ import numpy as np
 
 from chaosep.arrays import Array
 from chaosep.recurrence import distances, lines
+from chaosep.recurrence.conventions import cells_outside
+from chaosep.recurrence.gaps import Gaps
 
 SECONDS_PER_PAIR = 2e-10  # roughly, to decide on threads and progress bars
 _STRIP_BYTES = 2**19
@@ -23,7 +25,10 @@ def embed(series: Array, embedding: int, delay: int) -> Array:
 class Pairs:
     """The states of the rows and of the columns, and the distance between them."""
 
-    def __init__(self, rows: Array, columns: Array | None, norm: str) -> None:
+    def __init__(
+        self, rows: Array, columns: Array | None, norm: str, gaps: Gaps | None = None
+    ) -> None:
+        self.gaps = gaps
         self.is_cross = columns is not None
         self.rows = np.ascontiguousarray(rows)
         self.columns = self.rows if columns is None else np.ascontiguousarray(columns)
@@ -42,6 +47,18 @@ class Pairs:
         """What a kernel needs to compute distances in double precision."""
         return self.rows, self.columns, self.scale, distances.NORMS[self.norm]
 
+    def cells_outside(self, theiler: int) -> int:
+        """The number of pairs of whole states with |i − j| ≥ theiler."""
+        return self.gaps.cells_outside(theiler) if self.gaps else cells_outside(self.shape, theiler)
+
+    def without_gaps(self) -> tuple["Pairs", Array, Array]:
+        """The whole states alone, with the places of their rows and columns."""
+        if self.gaps is None:
+            return self, np.arange(len(self.rows)), np.arange(len(self.columns))
+        rows, columns = np.flatnonzero(self.gaps.rows), np.flatnonzero(self.gaps.columns)
+        others = self.columns[columns] if self.is_cross else None
+        return Pairs(self.rows[rows], others, self.norm), rows, columns
+
     def with_words(self, first: int, last: int) -> "Pairs":
         """The same rows against only these words of 64 columns."""
         part, size = copy.copy(self), 64 * self.rows.shape[1]
@@ -55,6 +72,8 @@ class Pairs:
         bits = np.zeros((len(radii), last - first, -(-len(self.columns) // 64) + 2), np.uint64)
         first_word = max(first, 0) // 64 if upper else 0
         distances.compare(*self.exact, *rough, radii, first, first_word, bits)
+        if self.gaps:
+            self.gaps.clear(bits, first)
         return bits
 
     def spans(self, levels: int = 1, rows: range | None = None) -> list[tuple[int, int]]:
@@ -80,7 +99,7 @@ class Plot:
         return not self.pairs.is_cross and self.radii.shape[1] == 1
 
     def has_main_diagonal(self, level: int) -> bool:
-        return not self.pairs.is_cross and self.radii[level, 0] >= 0
+        return not self.pairs.is_cross and self.radii[level].max() >= 0
 
     def strip(self, first: int, last: int, upper: bool = False) -> Array:
         bits = self.pairs.strip(self.radii, first, last, upper)

@@ -1,52 +1,24 @@
 """From the user's series and options to recurrence plots."""
 
-import math
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Data, require_finite, time_first
+from chaosep.labelled import Data
+from chaosep.recurrence.batch import Batch, as_fields
 from chaosep.recurrence.conventions import CONVENTIONS, cells_outside
 from chaosep.recurrence.estimators import Estimator
+from chaosep.recurrence.gaps import Gaps
 from chaosep.recurrence.options import PlotOptions
 from chaosep.recurrence.plot import Pairs, Plot, embed
 from chaosep.recurrence.thresholds import radii_for_neighbours, radii_for_rates
 from chaosep.work import Work
 
-MOST_SAMPLES = 5_000_000
 _MOST_FOR_EXACT_WINDOWS = 200_000  # beyond it, the whole plot would cost far more than its windows
 CASE_OPTIONS = ("embedding", "delay", "theiler", "norm")
-
-
-class Batch:
-    """Series or trajectories: `values` is (member, time, variable)."""
-
-    def __init__(self, data: Data, state_dim: str | None) -> None:
-        self.data = time_first(data)
-        time, *others = self.data.dims
-        if state_dim is not None and state_dim not in others:
-            raise InputError(f"state_dim='{state_dim}' is not among the dimensions {others}")
-        unlabelled = not isinstance(data, xr.DataArray | xr.Dataset)
-        state: list[Hashable] = [dim for dim in others if dim == (state_dim or "variable")]
-        state = others if unlabelled and len(others) == 1 else state
-        if len(self.data) > MOST_SAMPLES:
-            raise InputError(
-                f"{len(self.data):,} samples exceed the limit of {MOST_SAMPLES:,}; "
-                "thin the series or analyse it in parts"
-            )
-        require_finite(self.data)
-
-        self.is_trajectory = bool(state)
-        self.dims: list[Hashable] = [dim for dim in others if dim not in state]
-        self.shape = tuple(self.data.sizes[dim] for dim in self.dims)
-        axes = [self.data.dims.index(dim) for dim in (*self.dims, time, *state)]
-        values = np.ascontiguousarray(self.data.values.transpose(axes), float)
-        self.values = values.reshape(math.prod(self.shape), len(self.data), -1)
 
 
 @dataclass(frozen=True)
@@ -72,15 +44,24 @@ class Problem:
     """The series, with the one that they are crossed or joined with, if any."""
 
     def __init__(self, data: Data, options: PlotOptions) -> None:
-        self.options = options
-        self.convention = CONVENTIONS[options.convention]
-        self.first = self.second = Batch(data, options.state_dim)
         self.is_cross, self.is_joint = options.cross is not None, options.joint is not None
-        if self.is_cross or self.is_joint:
-            self.second = Batch(
-                options.cross if self.is_cross else options.joint, options.state_dim
-            )
+        others = [each for each in (options.cross, options.joint) if each is not None]
+        fields, has_categories = as_fields([data, *others], options.state_dim)
+        if has_categories:
+            if options.rate or options.neighbours or options.threshold:
+                raise InputError("categories recur only when they are equal; give no threshold")
+            options = options.model_copy(update={"threshold": 0.0})
+        self.options: Any = options
+        self.convention = CONVENTIONS[options.convention]
+        batches = [Batch(field, options.state_dim, options.gaps) for field in fields]
+        self.first, self.second = batches[0], batches[-1]
+        if others:
             self._check_second()
+        by_default = self.is_cross and options.threshold is None
+        for batch in (
+            batches if (by_default if options.standardise is None else options.standardise) else ()
+        ):
+            batch.standardise()
 
     def _check_second(self) -> None:
         first, second = self.first, self.second
@@ -95,12 +76,12 @@ class Problem:
         self, member: int, embedding: int | None, delay: int | None, theiler: int | None, norm: str
     ) -> Case:
         """Fill in what the user left open."""
-        if self.first.is_trajectory:
+        if self.first.is_trajectory or self.options.threshold == 0:
             embedding = embedding or 1
         if self.is_cross and theiler is None:
             theiler = 0
         if embedding is None or (delay is None and embedding > 1):
-            estimator = Estimator(self.first.values[member, :, 0])
+            estimator = Estimator(self.first.for_estimates(member))
             delay = delay or estimator.delay
             if embedding is None:
                 theiler = estimator.theiler if theiler is None else theiler
@@ -137,20 +118,37 @@ class Problem:
     def pairs(self, case: Case, stretch: slice = slice(None)) -> list[Pairs]:
         first = self._states(self.first, case, stretch)
         second = None if self.second is self.first else self._states(self.second, case, stretch)
-        pairs = [Pairs(first, second if self.is_cross else None, case.norm)]
+        gaps = self._gaps(case, stretch)
+        pairs = [Pairs(first, second if self.is_cross else None, case.norm, gaps)]
         if cells_outside(pairs[0].shape, case.theiler) == 0:
             raise InputError(
                 f"theiler={case.theiler} leaves no pair of the {len(first)} states; shorten it"
             )
+        if stretch == slice(None) and pairs[0].cells_outside(max(case.theiler, 1)) == 0 and gaps:
+            raise InputError("the gaps leave no pair of whole states; lower embedding or delay")
         if second is not None and self.is_joint:
-            pairs.append(Pairs(second, None, case.norm))
+            pairs.append(Pairs(second, None, case.norm, gaps))
         return pairs
+
+    def _gaps(self, case: Case, stretch: slice) -> Gaps | None:
+        if self.first.whole is None and self.second.whole is None:
+            return None
+
+        def whole_states(batch: Batch) -> Array:
+            member = case.member if batch.shape else 0
+            whole = np.ones(len(batch.data), bool) if batch.whole is None else batch.whole[member]
+            return np.all(embed(whole[stretch, None], case.embedding, case.delay), axis=1)
+
+        rows, columns = whole_states(self.first), whole_states(self.second)
+        return Gaps(rows, columns) if self.is_cross else Gaps(rows & columns, rows & columns)
 
     def thresholds(self, radii: Array) -> list[float]:
         """The ε of each level, as a direct call would need it; a mean for neighbours."""
         if self.options.criterion == "threshold":
             return self.options.listed("threshold")
-        return [self.convention.threshold(radius) for radius in radii.mean(axis=1)]
+        return [
+            self.convention.threshold(radius) for radius in radii.mean(axis=1, where=radii >= 0)
+        ]
 
     def _states(self, batch: Batch, case: Case, stretch: slice) -> Array:
         series = batch.values[case.member if batch.shape else 0, stretch]

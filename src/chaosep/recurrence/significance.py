@@ -1,10 +1,14 @@
 """Recurrence measures beside those of surrogate series."""
 
 import itertools
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
+from chaosep.errors import InputError
 from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
@@ -18,6 +22,9 @@ from chaosep.stats.randomised import draw, trimmed
 from chaosep.work import working
 
 _AT_ONCE = 16
+_SHIFTED_PART = 6  # of the record, in each direction
+
+Trial = tuple[xr.DataArray, xr.DataArray | None, Iterator[Array]]
 
 
 @takes(SignificanceOptions)
@@ -25,25 +32,34 @@ def rqa_significance(x: Data, options: SignificanceOptions) -> xr.Dataset:
     """Test every measure against surrogates, which get the data's embedding and criterion.
 
     Returns `observed(measure)`, `null(surrogate, measure)` and `p_value(measure)`. With matched
-    ends the data is trimmed as the surrogates are. A cross or joint series is held fixed.
+    ends the data is trimmed as the surrogates are. With `cross` or `joint`, the null hypothesis is
+    that the two series are unrelated: unless a `kind` is given, the second is shifted in time.
     """
     problem = Problem(x, options)
-    case = problem.only_case()
-    series = trimmed(xr.DataArray(problem.first.values[0], dims=["time", "variable"]), options)
-    shared = {name: getattr(options, name) for name in LineOptions.model_fields}
-    shared |= case.parameters() | {"state_dim": None}
-    if problem.second is not problem.first:
-        second = problem.second.values[0]
-        shared |= {"cross": second} if problem.is_cross else {"joint": second[series["time"]]}
+    if problem.first.whole is not None or problem.second.whole is not None:
+        raise InputError("surrogates need a series without gaps; test its longest stretch")
+    shared: dict[str, Any] = {
+        name: getattr(problem.options, name) for name in LineOptions.model_fields
+    }
+    shared |= problem.only_case().parameters() | {"state_dim": None}
+    is_shifted = problem.second is not problem.first and "kind" not in options.model_fields_set
+    series, own, drawn = (_shifted if is_shifted else _with_surrogates)(problem, options)
+    relation: dict[str, Any] = (
+        {"cross" if problem.is_cross else "joint": own} if own is not None else {}
+    )
 
-    names = list(measure_names(options.band))
-    observed = rqa(series, **shared)
-    drawn, parts = draw(series.values, options), []
+    names, parts = list(measure_names(options.band)), []
+    observed = rqa(series, **shared | relation)
     seconds = options.count * len(series) * (2e-6 + SECONDS_PER_PAIR * len(series))
     with working("Testing surrogates", options.count, seconds) as work:
         while some := list(itertools.islice(drawn, _AT_ONCE)):
             batch = xr.DataArray(some, dims=["surrogate", "time", "variable"])
-            parts.append(rqa(batch, **shared)[names].to_dataarray().values.T)
+            if is_shifted:
+                relation = dict.fromkeys(relation, batch)
+                found = rqa(series.broadcast_like(batch[:, 0, 0]), **shared | relation)
+            else:
+                found = rqa(batch, **shared | relation)
+            parts.append(found[names].to_dataarray().values.T)
             work.done(len(some))
     null, values = np.concatenate(parts), observed[names].to_dataarray().values
 
@@ -64,5 +80,39 @@ def rqa_significance(x: Data, options: SignificanceOptions) -> xr.Dataset:
         "p_value": described("measure", p_values, f"p-value, {options.alternative}"),
         **{name: observed[name].variable for name in PARAMETERS if name in observed},
     }
-    attrs = provenance("rqa_significance", options.model_dump(), options.seed)
+    attrs = provenance(
+        "rqa_significance",
+        options.model_dump() | ({"kind": "shift"} if is_shifted else {}),
+        options.seed,
+    )
     return xr.Dataset(variables, {"measure": described("measure", names, "measure")}, attrs)
+
+
+def _labelled(values: Array) -> xr.DataArray:
+    return xr.DataArray(values, dims=["time", "variable"])
+
+
+def _with_surrogates(problem: Problem, options: SignificanceOptions) -> Trial:
+    """The first series and its surrogates; any second one is held fixed."""
+    series = trimmed(_labelled(problem.first.values[0]), options)
+    second = problem.second.values[0]
+    own = (
+        None
+        if problem.second is problem.first
+        else _labelled(second if problem.is_cross else second[series["time"]])
+    )
+    return series, own, draw(series.values, options)
+
+
+def _shifted(problem: Problem, options: SignificanceOptions) -> Trial:
+    """The middles of both series, and the second's stretches before and after its middle.
+
+    Nothing wraps round, so each stretch has all of the series' own dynamics and no seam.
+    """
+    first, second = problem.first.values[0], problem.second.values[0]
+    reach = min(len(first), len(second)) // _SHIFTED_PART
+    shifts = np.delete(np.arange(2 * reach + 1), reach)
+    shifts = shifts[np.unique(np.linspace(0, len(shifts) - 1, options.count).round().astype(int))]
+    length = len(second) - 2 * reach
+    middles = (_labelled(each[reach : len(each) - reach]) for each in (first, second))
+    return next(middles), next(middles), (second[shift : shift + length] for shift in shifts)

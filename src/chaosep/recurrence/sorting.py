@@ -16,18 +16,21 @@ class SortedPairs:
     """The pairs outside a Theiler window."""
 
     def __init__(self, pairs: Pairs, window: int) -> None:
+        self._size = len(pairs.rows)
+        pairs, row_times, times = pairs.without_gaps()
+        self.in_order_of_time = pairs
         few = pairs.columns[:: len(pairs.columns) // 100 + 1] * pairs.scale
         self._axis, self._window = int(np.argmax(few.std(axis=0))), window
         rows = np.argsort(pairs.rows[:, self._axis])
         columns = np.argsort(pairs.columns[:, self._axis]) if pairs.is_cross else rows
-        self._row_times, self._times = rows, columns
+        self._row_times, self._times = row_times[rows], times[columns]
         self.pairs = Pairs(
             pairs.rows[rows], pairs.columns[columns] if pairs.is_cross else None, pairs.norm
         )
         self._coordinates = np.ascontiguousarray(self.pairs.columns.T)
         self._apart = None
         if window > (not pairs.is_cross):
-            self._apart = Pairs(1.0 * rows[:, None], 1.0 * columns[:, None], "max")
+            self._apart = Pairs(1.0 * self._row_times[:, None], 1.0 * self._times[:, None], "max")
 
     def shell(
         self, span: tuple[int, int], low: float, high: float, stride: int
@@ -55,7 +58,7 @@ class SortedPairs:
         )
 
     def in_time(self, values: Array) -> Array:
-        """Values of the sorted rows, along the last axis, in the order of time again."""
-        result = np.empty_like(values)
+        """Values of the sorted rows, along the last axis, in the order of time; −1 in gaps."""
+        result = np.full((*values.shape[:-1], self._size), -1.0)
         result[..., self._row_times] = values
         return result

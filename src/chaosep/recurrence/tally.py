@@ -9,7 +9,7 @@ import numpy as np
 from chaosep.arrays import Array
 from chaosep.recurrence import lines
 from chaosep.recurrence.conventions import Convention
-from chaosep.recurrence.plot import Plot, clear_window
+from chaosep.recurrence.plot import Pairs, Plot, clear_window
 from chaosep.work import Work
 
 _SHARED_LEVELS = 10  # that use one computation of the distances; more would spill from the cache
@@ -105,7 +105,7 @@ def _count(
         for level, (strip, tally) in enumerate(zip(strips, levels, strict=True)):
             if not counting.only_diagonals:
                 clear_window(strip, first - 1, counting.convention.cut(counting.theiler))
-                lines.count_verticals(strip[1:-1], shape[1], tally.runs)
+                _count_verticals(strip[1:-1], first, plot.pairs, tally.runs)
             clear_window(strip, first - 1, window, upper)
             lines.count_diagonals(
                 strip,
@@ -119,3 +119,15 @@ def _count(
             )
         work.done(len(levels) * (last - first) * shape[1])
     return levels, starts, loose_ends
+
+
+def _count_verticals(strip: Array, first: int, pairs: Pairs, runs: Array) -> None:
+    if pairs.gaps is None:
+        lines.count_verticals(strip, pairs.shape[1], runs)
+        return
+    # A gap ends a line of either colour. So it is taken as white for the black ones, and back.
+    whole = strip[pairs.gaps.rows[first : first + len(strip)]]
+    for colour, bits in (1, whole), (0, whole | pairs.gaps.lacking):
+        found = np.zeros_like(runs)
+        lines.count_verticals(bits, pairs.shape[1], found)
+        runs[colour] += found[colour]

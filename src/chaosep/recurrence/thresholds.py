@@ -7,7 +7,7 @@ import numpy as np
 from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.recurrence import distances
-from chaosep.recurrence.conventions import Convention, cells_outside
+from chaosep.recurrence.conventions import Convention
 from chaosep.recurrence.plot import Pairs
 from chaosep.recurrence.sorting import SortedPairs
 from chaosep.work import Work
@@ -28,15 +28,15 @@ def radii_for_rates(
     # In a plot of one series, each pair stands for two cells and the main diagonal is free.
     copies = 1 if pairs.is_cross else 2
     window = cut if pairs.is_cross else max(cut, 1)
-    total = cells_outside(pairs.shape, window) // copies
-    free = cells_outside(pairs.shape, cut) - total * copies
+    total = pairs.cells_outside(window) // copies
+    free = pairs.cells_outside(cut) - total * copies
 
     draws = min(int(total ** (2 / 3)) + 64, _MOST_KEPT) if exact else _MOST_KEPT
-    sample = distances.pair_distances(*pairs.exact, np.random.PCG64(0).random_raw(draws), window)
-    ordered = SortedPairs(pairs, window)
+    ordered, picks = SortedPairs(pairs, window), np.random.PCG64(0).random_raw(draws)
+    sample = distances.pair_distances(*ordered.in_order_of_time.exact, picks, window)
 
     def radius(rate: float) -> float:
-        cells = math.ceil(rate * convention.area(pairs.shape, theiler) * (1 - 1e-15))
+        cells = math.ceil(rate * pairs.cells_outside(convention.area_window(theiler)) * (1 - 1e-15))
         rank = min(math.ceil((cells - free) / copies), total)
         if rank <= 0:
             return 0.0
@@ -96,7 +96,8 @@ def _scan(
 def radii_for_neighbours(pairs: Pairs, counts: list[int], theiler: int, work: Work) -> Array:
     """The radius of each row that holds so many other states outside the window, ties included."""
     window = theiler if pairs.is_cross else max(theiler, 1)
-    available = pairs.shape[1] - max(2 * window - 1, 0)
+    columns = pairs.gaps.columns.sum() if pairs.gaps else pairs.shape[1]
+    available = columns - max(2 * window - 1, 0)
     if max(counts) > available:
         raise InputError(
             f"neighbours={max(counts)} exceeds the {max(available, 0)} states outside the Theiler "
@@ -109,4 +110,4 @@ def radii_for_neighbours(pairs: Pairs, counts: list[int], theiler: int, work: Wo
         work.done(0)
         return [ordered.neighbour_radii(span, count) for count in counts]
 
-    return ordered.in_time(np.concatenate(list(work.map(radii, pairs.spans())), axis=1))
+    return ordered.in_time(np.concatenate(list(work.map(radii, ordered.pairs.spans())), axis=1))

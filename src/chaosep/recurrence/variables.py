@@ -18,6 +18,7 @@ MEASURES = {
     "TREND": "change of the recurrence rate per 1000 diagonals",
 }
 BANDED = {"banded_DET": "share of recurrences on diagonal lines within the band"}
+SKIPPED = {"skipped": "share of the states that were left out for gaps"}
 PARAMETERS = {
     "embedding": "embedding dimension",
     "delay": "embedding delay, in samples",

@@ -8,8 +8,9 @@ import numpy as np
 import xarray as xr
 from matplotlib.figure import Figure
 
+from chaosep.intake.series import time_first
 from chaosep.jobs.computing import read_file, require_unchanged
-from chaosep.labelled import Data, time_first
+from chaosep.labelled import Data
 from chaosep.plots import fitted, sweeps
 from chaosep.plots.style import label_of
 from chaosep.report.experiment import Experiment
@@ -72,7 +73,7 @@ def _recurrence_plot(data: xr.DataArray, result: xr.Dataset) -> Captioned:
     result = result.isel(dict.fromkeys(result.dims, 0))
     options = {name: result[name].item() for name in ("embedding", "delay", "threshold")}
     options |= {"norm": np.ravel(given["norm"])[0].item(), "state_dim": given["state_dim"]}
-    options["convention"] = given["convention"]
+    options |= {name: given[name] for name in ("convention", "gaps", "standardise")}
     batch = [dim for dim in data.dims[1:] if dim != (given["state_dim"] or "variable")]
     samples = min(len(data), _MOST_STATES + (options["embedding"] - 1) * options["delay"])
     figure = recurrence_plot(data.isel(dict.fromkeys(batch, 0))[:samples], **options)

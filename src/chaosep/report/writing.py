@@ -8,6 +8,7 @@ import xarray as xr
 from matplotlib.figure import Figure
 
 from chaosep.cohorts.variables import FILE
+from chaosep.errors import InputError
 from chaosep.plots.style import styled
 from chaosep.report import evidence
 from chaosep.report.experiment import Experiment
@@ -38,15 +39,20 @@ def report(
     shown = dict.fromkeys(name.partition("[")[0] for name, *_ in remarks["numbers"])
     shown |= dict.fromkeys(["length"] * ("length" in summary.data_vars))
     table = as_table(summary[[*shown, "failed"]], dims).drop(columns="failed")
-    claims = stated_claims(summary)
+    try:
+        claims = judge((stated_claims(summary), summary)).to_dict("records")
+        claim_fits = [_picture(*each) for each in evidence.of_claims(summary)]
+    except InputError as error:  # it fails the rule `judge`
+        claims, claim_fits = [], []
+        remarks["notes"].append(str(error))
     return render(
         "report/experiment.html",
         name=summary.attrs["experiment"],
         kind=summary.attrs["kind"],
         remarks=remarks,
         failures=_cells(points.loc[points["failed"], [*dims, "reason"]]),
-        claims=judge((claims, summary)).to_dict("records") if claims else [],
-        claim_fits=[_picture(*each) for each in evidence.of_claims(summary)],
+        claims=claims,
+        claim_fits=claim_fits,
         figures=[
             _picture(experiment.figure(name), captions[name], name)
             for name in figures

@@ -7,6 +7,7 @@ from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.labelled import Data, coords_along, described, spacing
 from chaosep.parameters import takes
+from chaosep.scaling import safe_scale
 from chaosep.stats.inputs import real_signals
 from chaosep.stats.options import CorrelationOptions
 
@@ -57,7 +58,9 @@ def correlation_time(correlations: Array) -> int:
 def autocorrelation_of(values: Array) -> Array:
     """The autocorrelation along the first axis of a plain array; NaN for a constant series."""
     size = min(odd << (2 * len(values) // odd).bit_length() for odd in (1, 3, 5, 9, 15, 25))
-    modes = np.fft.rfft(values - values.mean(axis=0), size, axis=0)
+    centred = values - values[0]  # which makes a constant exactly zero
+    centred = (centred - centred.mean(axis=0)) * safe_scale(centred[:: len(values) // 20 + 1])
+    modes = np.fft.rfft(centred, size, axis=0)
     power = modes.real**2 + modes.imag**2
     covariance = np.fft.irfft(power, size, axis=0)[: len(values)]
     with np.errstate(invalid="ignore"):

@@ -6,7 +6,8 @@ import numpy as np
 import xarray as xr
 
 from chaosep.decomposition.shape import has_profile
-from chaosep.labelled import Data, time_first
+from chaosep.intake.series import time_first
+from chaosep.labelled import Data
 from chaosep.provenance import provenance
 from chaosep.stats import signals, vectors
 from chaosep.stats.events import event_intervals, laminar_lengths

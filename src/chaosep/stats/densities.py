@@ -5,6 +5,7 @@ import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
+from chaosep.intake.series import time_first
 from chaosep.labelled import Data, described, main_variable
 from chaosep.parameters import takes
 from chaosep.stats.options import DensityOptions
@@ -13,7 +14,7 @@ from chaosep.stats.options import DensityOptions
 def pooled(data: Data) -> tuple[Array, float | None]:
     """All values in one row, and the step of the lattice on which they lie, if they do."""
     data = main_variable(data) if isinstance(data, xr.Dataset) else data
-    values = np.asarray(data).ravel()
+    values = np.asarray(time_first(data, True) if hasattr(data, "columns") else data).ravel()
     values = np.abs(values) if np.iscomplexobj(values) else values.astype(float, copy=False)
     if not np.isfinite(values).all():
         raise InputError("the values hold NaN or infinity; drop those first")
@@ -23,7 +24,10 @@ def pooled(data: Data) -> tuple[Array, float | None]:
 
 
 def _is_whole(values: Array) -> bool:
-    return np.abs(values - values.round()).max(initial=0) < 1e-6
+    """Tiny values are not zeros, and huge ones are whole only for want of digits."""
+    sizes = np.abs(values)
+    is_near = np.abs(values - values.round()) <= np.minimum(1e-6, 1e-6 * sizes)
+    return bool(is_near.all() and sizes.max(initial=0) < 1e15)
 
 
 @takes(DensityOptions)
@@ -49,7 +53,7 @@ def density(values: Data, options: DensityOptions) -> xr.DataArray:
         edges = np.unique(np.ceil(edges / step - 1e-6)) * step
     first, last = edges[:-1], edges[1:] - (step or 0)
     counts, _ = np.histogram(sample, edges - (step or 0) / 2)
-    centres = np.sqrt(first * last) if logarithmic else (first + last) / 2
+    centres = np.sqrt(first) * np.sqrt(last) if logarithmic else (first + last) / 2
     return xr.DataArray(
         counts / np.diff(edges) / max(sample.size, 1),
         {

@@ -8,9 +8,11 @@ import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Data, require_finite, time_first
+from chaosep.intake.series import complete, time_first
+from chaosep.labelled import Data
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
+from chaosep.scaling import safe_scale
 from chaosep.stats.options import SurrogateOptions
 
 MOST_VALUES = 10**9
@@ -44,7 +46,7 @@ def surrogates(data: Data, options: SurrogateOptions) -> xr.DataArray:
 
 def trimmed(series: xr.DataArray, options: SurrogateOptions) -> xr.DataArray:
     """The part of the series that the surrogates imitate, with its time coordinate."""
-    require_finite(series)
+    series = complete(series)
     time = series.dims[0]
     if time not in series.coords:
         series = series.assign_coords({time: range(len(series))})
@@ -59,6 +61,7 @@ def matching_ends(values: Array) -> slice:
     reach = count // 10 - _JOINED_SAMPLES
     if reach < 1:
         return slice(0, count)
+    values = values * safe_scale(values)
     scaled = values / (values.std(axis=0) + np.finfo(float).tiny)
     starts = np.unique(np.linspace(0, reach, _MOST_CUTS).astype(int))
     ends = count - _JOINED_SAMPLES - starts
@@ -75,6 +78,7 @@ def draw(values: Array, options: SurrogateOptions) -> Iterator[Array]:
     """Yield the surrogates of an array with time first. They are made a few at a time."""
     generator = np.random.default_rng(options.seed)
     rows = np.ascontiguousarray(values.reshape(len(values), -1).T, float)
+    rows = rows * (scale := safe_scale(rows))
     at_once = int(np.clip(_BATCH_VALUES // rows.size, 1, _LARGEST_BATCH))
     for first in range(0, options.count, at_once):
         count = min(at_once, options.count - first)
@@ -83,7 +87,9 @@ def draw(values: Array, options: SurrogateOptions) -> Iterator[Array]:
         else:
             batch = np.array([rows[:, generator.permutation(len(values))] for _ in range(count)])
             batch = _iaaft(rows, batch) if options.kind == "iaaft" else batch
-        yield from (each.T.reshape(values.shape) for each in batch)
+        yield from (
+            each.T.reshape(values.shape) for each in (batch if scale == 1 else batch / scale)
+        )
 
 
 def random_phases(

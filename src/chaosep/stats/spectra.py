@@ -5,6 +5,7 @@ import scipy
 import xarray as xr
 
 from chaosep.errors import InputError
+from chaosep.intake.evenness import in_even_time
 from chaosep.labelled import Data, coords_along, described, spacing
 from chaosep.parameters import takes
 from chaosep.stats.inputs import real_signals
@@ -19,10 +20,11 @@ def spectrum(data: Data, options: SpectrumOptions) -> xr.DataArray:
 
     The wavenumber counts cycles per unit of the coordinate, and `mode` cycles per record.
     """
-    field = real_signals(data)
+    field = real_signals(data, even=False)
     dim = options.dim or field.dims[-1]
     if field.sizes.get(dim, 0) < 2:
         raise InputError(f"dim must be a dimension of two or more points, out of {field.dims}")
+    in_even_time(field.transpose(dim, ...))
     field = field.transpose(..., dim)
     rate = 1 / spacing(field, dim)
     rows = field.values.reshape(-1, field.shape[-1])

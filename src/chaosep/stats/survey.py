@@ -3,7 +3,8 @@
 import numpy as np
 import xarray as xr
 
-from chaosep.labelled import Data, coords_along, described, time_first
+from chaosep.intake.series import time_first
+from chaosep.labelled import Data, coords_along, described
 from chaosep.provenance import provenance
 from chaosep.stats.variables import SURVEY
 from chaosep.stats.whole_field import whole_field

@@ -5,7 +5,9 @@ import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Data, described, positions, require_finite, time_first
+from chaosep.intake.missing import require_finite
+from chaosep.intake.series import time_first
+from chaosep.labelled import Data, described, positions
 from chaosep.provenance import provenance
 
 

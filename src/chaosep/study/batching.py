@@ -43,6 +43,7 @@ class Batches:
         self._results, self._batch_seconds, self._redo = results, batch_seconds, redo
         self._files: dict[str, dict[str, str]] = defaultdict(dict)  # by stage and key
         self._redone: set[str] = set()
+        self._void_code: set[str] = set()
         self.jobs: list[Job] = []
         self.corrections: dict[str, Receipt] = {}  # receipts without the keys that are redone
 
@@ -56,7 +57,7 @@ class Batches:
                     )
                     if each.sweep is sweep:
                         each.points.append(index)
-        for stage in filter(wanted.__contains__, STAGES):
+        for stage in STAGES:
             self._place(stage, wanted[stage])
 
     def file_of(self, task: Task) -> str:
@@ -64,12 +65,18 @@ class Batches:
 
     def _place(self, stage: str, wanted: dict[str, _Wanted]) -> None:
         redone = {key for key, each in wanted.items() if self._is_redone(each.task)}
+        # The user's code may read files unknown to us, so what it gave other points is void too.
+        firsts = {
+            each.task.code.digest: each.task for each in wanted.values() if stage in self._redo
+        }
+        self._void_code |= {digest for digest, task in firsts.items() if digest in task.users_code}
         placed = self._files[stage]
         for path in sorted((self._results.store / stage).glob("*.nc")):
             file = f"{STORE}/{stage}/{path.name}"
             if (receipt := self._results.receipt(file)) is None:
                 continue
-            keys = [key for key in receipt.keys if key not in redone]
+            is_void = not self._void_code.isdisjoint(receipt.remarks.get("users_code", ()))
+            keys = [key for key in receipt.keys if key not in redone and not is_void]
             if len(keys) < len(receipt.keys):
                 self.corrections[file] = Receipt(receipt.sha256, keys, receipt.remarks)
             held = [wanted[key] for key in keys if key in wanted and key not in placed]
@@ -132,6 +139,7 @@ class Batches:
         ]
         first, seconds = tasks[0], sum(task.seconds for task in tasks)
         details = {"function": first.stage.function, "needs": first.stage.needs}
+        users_code = {digest for task in tasks for digest in task.users_code}
         held = 3 * sum(task.output_bytes for task in tasks) if len(tasks) > 1 else 0
         read = min(sum(map(len, inputs.values())), _OPEN_AT_ONCE) * _LARGEST_BUNDLE
         threads = int(seconds / self._batch_seconds) if first.stage.is_threaded else 1
@@ -143,7 +151,7 @@ class Batches:
             {name: list(files) for name, files in inputs.items()},
             [file],
             first.code,
-            details | {"loads": first.loads, "calls": calls},
+            details | {"loads": first.loads, "calls": calls, "users_code": sorted(users_code)},
             points=len(tasks),
             seconds=seconds,
             megabytes=(max(task.working_bytes for task in tasks) + held + read) / 1e6,

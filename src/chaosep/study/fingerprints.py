@@ -26,7 +26,10 @@ def digest(value: Any) -> str:
 
 
 def checksum(path: Path) -> str | None:
-    """The SHA-256 of a file; None if it cannot be read."""
+    """The SHA-256 of a file, or of those in a folder; None if it cannot be read."""
+    if path.is_dir():
+        files = sorted(each for each in path.rglob("*") if each.is_file())
+        return digest([[each.relative_to(path).as_posix(), checksum(each)] for each in files])
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

@@ -14,6 +14,7 @@ from chaosep.code.meaning import code_of
 from chaosep.code.modules import Folders
 from chaosep.cohorts.files import is_pattern, matching
 from chaosep.errors import InputError
+from chaosep.io.names import is_zarr
 from chaosep.study.costs import Shape
 from chaosep.study.fingerprints import digest
 from chaosep.study.receipts import Results
@@ -50,7 +51,7 @@ class Inputs:
     def cohort(self, path: str, table: str | None) -> dict[str, str] | None:
         """The names and paths of the files of a pattern or a folder; None for one file."""
         found = self.find(path)
-        if not (found.is_dir() or (is_pattern(path) and not found.exists())):
+        if is_zarr(found) or not (found.is_dir() or (is_pattern(path) and not found.exists())):
             return None
         self.tables += [self.find(table)] if table else []
         no_data = {*self.study_files, *self.tables}
@@ -79,17 +80,23 @@ class Inputs:
         found: dict[DataFile | None, File | None] = {None: None}
         for section in distinct:
             path, options = self.find(section.path), section.reading()
-            if not path.is_file():
+            if not (path.is_file() or is_zarr(path)):
                 raise InputError(f"{section.path}: there is no such file")
-            size = path.stat().st_size
+            size = path.stat().st_size or 1
             if example is None:
                 with contextlib.suppress(*[Exception] * (not is_lone)):
                     data = load(_READER)(path, **options)
                     example = (len(data), data.size // len(data)), size
             (samples, channels), of_size = example or ((1, 1), _BYTES_PER_SAMPLE)
             record = {"path": section.path, "sha256": self._checksum(path), **options}
-            place = {"path": str(path), "reader": _READER, "options": options, "record": record}
-            key = digest([record, code_of((_READER,)).digest])
+            place = {
+                "path": str(path),
+                "reader": _READER,
+                "options": options,
+                "record": record,
+                "is_named": is_cohort,  # a lone channel keeps its name, to stand among others
+            }
+            key = digest([record, is_cohort, code_of((_READER,)).digest])
             shape = max(samples * size // of_size, 1), channels
             found[section] = File(path, place, key, shape, not is_lone)
         return [found[section] for section in sections]

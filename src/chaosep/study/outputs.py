@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from chaosep.code.loading import is_users
 from chaosep.code.meaning import Code, code_of
 from chaosep.code.modules import LIBRARY, Folders
 from chaosep.study.expanding import Sweep
@@ -112,7 +113,7 @@ def _plan(
         "users_code": {
             each: code_of((each,), code_folders).digest
             for each in sorted(references)
-            if not each.startswith("chaosep.")
+            if is_users(each)
         },
         "way_back": os.path.relpath(
             root, (root / sweep.name).resolve()

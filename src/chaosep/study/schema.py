@@ -107,11 +107,21 @@ class DataFile(ReadOptions):
 
 class FigureOptions(Options):
     labels: dict[str, str] = Field(
-        default={}, description="Labels for swept keys and for variables; `$b$` is set as a symbol."
+        default={},
+        description="Labels for swept keys and for variables; `'$b$'` is set as a symbol.",
     )
     against: str | None = Field(
         default=None, description="The swept key, or the column of a cohort's table, along x."
     )
+    title: str | None = Field(default=None, description="Above the panels; else the name.")
+
+    @field_validator("labels")
+    @classmethod
+    def _have_their_backslashes(cls, labels: dict[str, str]) -> dict[str, str]:
+        for key, label in labels.items():
+            if "$" in label and not all(part.isprintable() for part in label.split("$")[1::2]):
+                raise ValueError(f"{key}: YAML has swallowed a backslash; use 'single quotes'")
+        return labels
 
 
 class StatedClaim(Options):
@@ -186,6 +196,14 @@ class Experiment(SimulateOptions):
             key: {} if value is None and key in _SECTIONS else value
             for key, value in values.items()
         }
+        methods = (values.get(key) for key in ("rqa", "ica"))
+        skips_gaps = any(isinstance(each, dict) and each.get("gaps") == "skip" for each in methods)
+        if isinstance(data := values.get("data"), dict) and (
+            skips_gaps or data.get("gaps") == "skip"
+        ):
+            for key in {"data", "rqa", "ica", "pca"} & cls.model_fields.keys():  # said once for all
+                if isinstance(section := values.get(key, {}), dict):
+                    values[key] = {"gaps": "skip", **section}
         for key in cls.seeded:
             section = values.get(key, None if key == "mixture" and "data" in values else {})
             if isinstance(section, dict) and "seed" in values:

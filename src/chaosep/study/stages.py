@@ -7,7 +7,7 @@ from typing import Any
 from chaosep.cohorts.variables import PER_FILE
 from chaosep.decomposition.options import FieldOptions
 from chaosep.extraction.variables import EVALUATION
-from chaosep.recurrence.variables import BANDED, HISTOGRAMS, MEASURES, PARAMETERS
+from chaosep.recurrence.variables import BANDED, HISTOGRAMS, MEASURES, PARAMETERS, SKIPPED
 from chaosep.stats.variables import STATISTICS, SURVEY
 from chaosep.study import costs
 from chaosep.study.costs import Cost, Shape
@@ -161,7 +161,7 @@ _STAGES = [
         options=_section("rqa"),
         uses=("shared",),
         cost=costs.recurrence,
-        variables=MEASURES | BANDED | PARAMETERS | HISTOGRAMS,
+        variables=MEASURES | BANDED | PARAMETERS | HISTOGRAMS | SKIPPED,
         is_threaded=True,
     ),
     Stage("measure", "measure", "chaosep.jobs.measuring:measured", needs=()),

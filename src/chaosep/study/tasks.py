@@ -1,11 +1,11 @@
 """The tasks of each point: calls of stages, named by all that their results depend on."""
 
-import contextlib
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from chaosep.code.loading import is_users
 from chaosep.code.meaning import Code, code_of
 from chaosep.errors import InputError
 from chaosep.study import costs
@@ -41,6 +41,14 @@ class Task:
     output_bytes: float
     working_bytes: float
     is_alone: bool = False  # in its file
+
+    @property
+    def users_code(self) -> set[str]:
+        """The digests of this and the earlier tasks that run code of the user's."""
+        sources = (each for name, each in self.inputs.items() if name != "shared")
+        earlier = (each.users_code for each in sources if isinstance(each, Task))
+        own = {self.code.digest for each in self.loads.values() if is_users(each)}
+        return own.union(*earlier)
 
 
 Point = dict[str, Task]  # by the name of the result
@@ -111,7 +119,8 @@ class Tasks:
             inputs = _chosen(reference, names, at_hand)
             cost = Cost((1, 100), point.measure_seconds)
             options = {"name": result, "reference": reference}
-            tasks[result] = self._task(STAGES["measure"], options, inputs, cost, function=reference)
+            task = self._task(STAGES["measure"], options, inputs, cost, function=reference)
+            tasks[result] = at_hand[result] = task
         if not tasks:
             raise InputError("skip: no stage is left")
 
@@ -168,10 +177,12 @@ class Tasks:
 
 def _step(system: System, refine: int) -> float:
     # An error in the user's code marks its point when that is simulated.
-    is_users = ":" in system.kind
-    with contextlib.suppress(*[Exception] * is_users):
+    try:
         return system.scheme(refine).step or 1
-    return 1
+    except Exception:
+        if not is_users(reference_of(system)):
+            raise
+        return 1
 
 
 def _chosen(reference: str, wanted: dict[str, bool], at_hand: dict[str, Any]) -> dict[str, Any]:

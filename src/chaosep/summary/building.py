@@ -21,7 +21,7 @@ from chaosep.labelled import described
 from chaosep.parameters import suggestion
 from chaosep.provenance import provenance, with_lineage
 from chaosep.study.receipts import Results
-from chaosep.summary.gathering import as_table, gathered, sampling_notes
+from chaosep.summary.gathering import as_table, cohort_notes, gathered
 from chaosep.summary.headlines import headlines
 
 Plan = dict[str, Any]  # as study/outputs.py describes an experiment
@@ -58,7 +58,7 @@ def write_summary(plan: Plan, results: Results, draft: Callable[[str], Path]) ->
         "failed": int(points["failed"].sum()),
         "failures": failures,
         "numbers": headline_numbers(summary, plan["experiment"]["plot"]),
-        "notes": plan["remarks"] + sampling_notes(summary) + _unused_labels(summary, plan),
+        "notes": plan["remarks"] + cohort_notes(summary) + _unused_labels(summary, plan),
     }
 
 

@@ -32,7 +32,7 @@ class Claim(Generic[Evidence]):
         verdict = "pass" if self.low <= measured <= self.high else "fail"
         return {
             "id": self.id,
-            "claim": f"{self.statement} {self.method}",
+            "claim": f"{self.statement}{'.' * self.statement[-1:].isalnum()} {self.method}",
             "paper": self.paper,
             "measured": float(f"{measured:.5g}"),
             "low": self.low,
@@ -47,7 +47,9 @@ def judge(*groups: tuple[Iterable[Claim[Any]], Any]) -> pd.DataFrame:
 
 
 def verdicts(table: pd.DataFrame) -> str:
-    return f"{(table['verdict'] == 'pass').sum()} of {len(table)} claims hold"
+    held, open_ = ((table["verdict"] == verdict).sum() for verdict in ("pass", "undetermined"))
+    reason = f"; {open_} undetermined, for want of values" if open_ else ""
+    return f"{held} of {len(table)} claims hold{reason}"
 
 
 def stated_claims(summary: xr.Dataset) -> list[Claim[xr.Dataset]]:

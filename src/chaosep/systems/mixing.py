@@ -4,9 +4,11 @@ import numpy as np
 import xarray as xr
 
 from chaosep.errors import InputError
-from chaosep.labelled import Data, coords_along, described, require_finite, time_first
+from chaosep.intake.series import complete, time_first
+from chaosep.labelled import Data, coords_along, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
+from chaosep.scaling import safe_scale
 from chaosep.stats.randomised import random_phases
 from chaosep.systems.noise import coloured_noise, standardised
 from chaosep.systems.options import MixOptions
@@ -25,8 +27,9 @@ def mix(source: Data, options: MixOptions) -> xr.Dataset:
     series = series.isel(variable=0, drop=True) if "variable" in series.dims else series
     if series.size != len(series):
         raise InputError(f"mix takes one series, not an array of shape {series.shape}")
-    require_finite(series)
+    series = complete(series)
     values = series.values.astype(float).ravel()
+    values *= safe_scale(values)
     if values.std() <= 1e-12 * np.abs(values).max():
         raise InputError("the source is constant, so it has no power to compare the noise with")
     signal = standardised(values)

@@ -7,8 +7,11 @@ import numpy as np
 from pydantic import Field
 
 from chaosep.arrays import Array
+from chaosep.errors import InputError
 from chaosep.parameters import NonNegative, Positive, Real
 from chaosep.systems.base import ComplexField, Scheme
+
+_COARSEST = 0.5  # of the reach; the sum over the cells then overstates the coupling by 2%
 
 
 class NonlocalCGL(ComplexField):
@@ -30,6 +33,11 @@ class NonlocalCGL(ComplexField):
     def scheme(self, refine: int) -> Scheme:
         """The field has true jumps, so each grid point is an oscillator: `refine` acts on time."""
         spacing = 1 / (self.reach * self.points)
+        if spacing > _COARSEST:
+            raise InputError(
+                f"a grid of {self.points} points does not resolve reach={self.reach:g}; "
+                f"give at least {math.ceil(1 / (_COARSEST * self.reach)):,} points"
+            )
         windings = -1 / math.expm1(-1 / self.reach) if self.boundary == "periodic" else 0.0
         frequency = -self.c2 / 3  # near the mean rotation, which would otherwise set the error
         constants = [self.c1, self.c2, self.coupling, spacing, windings, frequency]

@@ -17,6 +17,7 @@ from chaosep.systems.options import SimulateOptions
 from chaosep.systems.stepping import advance
 
 MOST_IN_MEMORY = 10**9
+_MOST_STEPS = 10**13
 _CHUNK_VALUES = 2**17
 
 
@@ -64,6 +65,12 @@ class _Run:
         state = scheme.encode(initial).ravel()
         try_out(scheme, state)
         rows = max(1, _CHUNK_VALUES // max(state.size, self.system.size))
+        longest = max(self.options.duration + self.transient, self.interval)
+        if longest / (scheme.step or 1) > _MOST_STEPS:
+            raise InputError(
+                f"duration, interval or transient takes more than the limit of {_MOST_STEPS:.0e} "
+                "steps; shorten it"
+            )
 
         # The transient goes in pieces of its own, so that the orbit starts alike at any interval.
         pieces = math.ceil(self.transient / self.system.default_interval)

@@ -12,6 +12,7 @@ from chaosep.systems.compiling import EQUATION, FUSED, VECTOR, compiled
 
 # Equations arrive as function pointers, so that one cached stepper serves them all.
 _COMMON = (types.FunctionType(EQUATION), VECTOR, VECTOR, types.float64[:, ::1], types.int64)
+_AT_ONCE = 2 * 10**7  # steps of one value, between chances to interrupt
 _MOST_HALVINGS, _MOST_SLOWDOWN = 24, 2000  # beyond these, the solution is running away
 
 
@@ -22,6 +23,22 @@ def advance(scheme: Scheme, state: Array, interval: float, count: int) -> Array:
     """
     states = np.empty((count, state.size))
     steps = math.ceil(interval / (scheme.step or 1) * (1 - 1e-12))
+    most_steps = max(_AT_ONCE // state.size, 1)
+    rows = most_steps // steps
+    for first in range(0, count, rows or 1):
+        part = states[first : first + (rows or 1)]
+        if rows:
+            done = _take_steps(scheme, state, part, interval, steps)
+        else:  # one interval is too long already
+            shares = (min(most_steps, steps - taken) for taken in range(0, steps, most_steps))
+            done = all(_take_steps(scheme, state, part, interval * n / steps, n) for n in shares)
+        if done < len(part):
+            return states[: first + done]
+    return states
+
+
+def _take_steps(scheme: Scheme, state: Array, states: Array, interval: float, steps: int) -> int:
+    """Fill the rows of `states`, and return how many there were before any blow-up."""
     constants = scheme.constants
     stepper, settings = _iterate, ()
     if callable(constants):
@@ -30,7 +47,7 @@ def advance(scheme: Scheme, state: Array, interval: float, count: int) -> Array:
         stepper, settings = _runge_kutta, (interval, scheme.tolerance)  # type: ignore[assignment]
     equation = compiled(scheme.equation, scheme.step is None)
     try:
-        done = stepper(equation, constants, state, states, steps, *settings)
+        return stepper(equation, constants, state, states, steps, *settings)
     except Exception as error:
         # Compiled code cannot say which line raised, so Python takes the next interval again.
         with np.errstate(
@@ -38,7 +55,6 @@ def advance(scheme: Scheme, state: Array, interval: float, count: int) -> Array:
         ):
             stepper.py_func(scheme.equation, constants, state, states[:1], steps, *settings)
         raise
-    return states[:done]
 
 
 @numba.njit(types.int64(*_COMMON), cache=True, nogil=True)

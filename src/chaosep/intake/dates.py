@@ -5,12 +5,11 @@ import warnings
 
 import numpy as np
 import pandas as pd
-import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.io.columns import Column, Table
-from chaosep.io.evenness import uneven_steps
+from chaosep.intake.evenness import uneven_steps
+from chaosep.intake.table import Column, Table
 
 _DATE = re.compile(r".*\d.*[-/. ].*|.*[-/. ].*\d.*")
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d)?([.,]\d+)?( ?[AP]M)?", re.I)
@@ -56,7 +55,7 @@ def _more_even(readings: list[Array], texts: Array) -> Array:
     """Of the readings with the month and with the day first, the one that steps evenly."""
     if np.array_equal(readings[0], readings[-1]):
         return readings[0]
-    misfits = [uneven_steps(xr.DataArray(dates, {"time": dates})).sum() for dates in readings]
+    misfits = [uneven_steps(dates).sum() for dates in readings]
     if not any(misfits):
         raise InputError(f"'{texts[1]}' may have the day or the month first; give day_first")
     return readings[int(np.argmin(misfits))]

@@ -1,0 +1,157 @@
+"""Find the time among the columns of a table.
+
+A clock or a counter is never a channel, and a measurement is never time.
+"""
+
+import re
+
+import numpy as np
+
+from chaosep.arrays import Array
+from chaosep.errors import InputError
+from chaosep.intake.calendars import calendar_dates, compact_dates
+from chaosep.intake.dates import looks_dated, times_of
+from chaosep.intake.evenness import uneven_steps
+from chaosep.intake.options import IntakeOptions
+from chaosep.intake.table import Column, Table
+
+_WORD_ENDS = r"(?![^\W_])"
+_SURELY_TIME = re.compile(
+    r"((?-i:t)(?!_)|[\w ]*(time(stamp|s)?|date)|zeit|datum|temps|tiempo|age|epoch|elapsed"
+    rf"|m?jd|yyyy\w*|(year|k?yr|month|day|hour|minute|sec|second)s?){_WORD_ENDS}",
+    re.I,
+)
+TIME_NAME = re.compile(rf"{_SURELY_TIME.pattern}|(t|s|ms){_WORD_ENDS}", re.I)
+COUNTER_NAME = re.compile(
+    rf"(sub[ _]?)?(index|idx|i|n|k|no|nr|row|id|sample|step|frame|unnamed)s?{_WORD_ENDS}", re.I
+)
+_MOST_STEPS = 2000  # that are looked at to tell a clock from a signal
+_FEWEST_ROWS = 8  # to tell them apart at all
+_FULL = {base**digits for base in (2, 10) for digits in range(2, 17)}
+_UNIX_EPOCHS = (1e9, 1e12, 1e15, 1e18)  # in s, ms, µs and ns; the present is within a few times
+
+
+def split_time(
+    table: Table, options: IntakeOptions, other_time: Array | None = None
+) -> tuple[Array | None, list[Column]]:
+    """The time, and all the columns that are clocks or counters. `other_time` is not a column."""
+    if (options.time or "").lower() == "none":
+        return None, []
+    numeric = [column for column in table.columns if column.values.dtype.kind in "iuf"]
+    time = other_time
+    used: list[Column] = []
+    if time is None:
+        time, used = _chosen(table, options) if options.time else _dates(table, numeric, options)
+    if time is None and len(numeric) < 2:
+        return None, []
+    others = [column for column in numeric if column not in used]
+    if time is not None and len(others) < 2:
+        return time, used
+
+    clocks = [column for column in others if _is_named_clock(column)]
+    has_clock = time is not None or bool(clocks)
+    clocks += [each for each in others if _is_other_clock(each, each is numeric[0], has_clock)]
+    if time is None and clocks:
+        best = min(clocks, key=_unsuitability)
+        time = _unwrapped(best.values) if (dates := compact_dates(best.values)) is None else dates
+    if time is None:
+        _refuse_if_doubtful(table, numeric[0])
+        return None, []
+    reference = time.astype(float) if time.dtype.kind in "mM" else time
+    clocks += [each for each in others if not each.name and _follows(each.values, reference)]
+    return time, sorted({*used, *clocks}, key=lambda column: column.number)
+
+
+def _chosen(table: Table, options: IntakeOptions) -> tuple[Array, list[Column]]:
+    column = table.find(options.time or "")
+    if column.is_text:
+        return times_of(table, [column], options.day_first), [column]
+    return column.values if (dates := compact_dates(column.values)) is None else dates, [column]
+
+
+def _dates(
+    table: Table, numeric: list[Column], options: IntakeOptions
+) -> tuple[Array | None, list[Column]]:
+    """From a column of dates, from text, or from columns for the year, the month and so on."""
+    dates, parts = calendar_dates(numeric)
+    if typed := [column for column in table.columns if column.values.dtype.kind in "mM"]:
+        return typed[0].values, typed + parts
+    if written := [column for column in table.columns if column.is_text and looks_dated(column)]:
+        return times_of(table, written[:2], options.day_first), written + parts
+    return (None, []) if dates is None else (dates, parts)
+
+
+def _is_named_clock(column: Column) -> bool:
+    """A reaction time is a measurement, but then it goes up and down."""
+    if not _SURELY_TIME.match(column.name):
+        return False
+    steps = np.diff(column.values)
+    return bool(steps.any() and min(np.mean(steps > 0), np.mean(steps < 0)) < 0.05)
+
+
+def _is_other_clock(column: Column, is_first: bool, has_clock: bool) -> bool:
+    values, name = column.values, column.name
+    if _is_named_clock(column):
+        return False
+    if COUNTER_NAME.match(name) and (_counts(values) or (len(name) > 2 and not values.any())):
+        return True
+    if not name and (_is_unix_time(values) or _follows(values, None)):
+        return True
+    if is_first and _counts(values):
+        return True
+    # Beside a clock, a ramp with a name of its own is a measurement, such as a temperature T.
+    may_be_time = is_first or TIME_NAME.match(name) or COUNTER_NAME.match(name)
+    return bool(may_be_time and not (name and has_clock)) and steps_evenly(values)
+
+
+def _unsuitability(column: Column) -> tuple[bool, ...]:
+    """A named time is best, and any clock is better than a count."""
+    values = column.values
+    return not _is_named_clock(column), not values.any(), _counts(values), not steps_evenly(values)
+
+
+def _refuse_if_doubtful(table: Table, first: Column) -> None:
+    steps = np.diff(first.values)
+    if len(steps) >= _FEWEST_ROWS and ((steps > 0).all() or (steps < 0).all()):
+        raise InputError(
+            f"{table.across} {first.name or first.number} runs one way in uneven steps, so it may "
+            "be the time or a measurement; give time as its name or number, or as none"
+        )
+
+
+def steps_evenly(values: Array) -> bool:
+    """In one direction, and evenly but for a few gaps."""
+    values = values[:_MOST_STEPS]
+    steps = np.diff(values)
+    if len(steps) < 3 or max(np.mean(steps > 0), np.mean(steps < 0)) < 0.95:
+        return False
+    return bool(uneven_steps(values).mean() < 0.1)
+
+
+def _counts(values: Array) -> bool:
+    """Whole numbers that go up by one. They may skip some, or start again."""
+    values = values[:_MOST_STEPS]
+    return len(values) > 3 and bool(np.mean(np.diff(values) == 1) > 0.9 and not (values % 1).any())
+
+
+def _unwrapped(values: Array) -> Array:
+    """A counter of a few digits or bits starts again when it is full."""
+    period = np.ptp(values) + 1
+    return np.unwrap(values, period=period) if period in _FULL and _counts(values) else values
+
+
+def _is_unix_time(values: Array) -> bool:
+    is_present = any(0.6 * epoch < values[0] < 4 * epoch for epoch in _UNIX_EPOCHS)
+    return is_present and values[-1] > values[0] and bool((np.diff(values) >= 0).all())
+
+
+def _follows(values: Array, time: Array | None) -> bool:
+    """Whether it is that time, or else the number of the row, in another unit."""
+    start = np.diff(values[:_FEWEST_ROWS])
+    if len(values) < _FEWEST_ROWS or not ((start > 0).all() or (start < 0).all()):
+        return False
+    time = np.arange(len(values)) if time is None else time
+    if time.dtype.kind not in "iuf" or time[-1] == time[0]:
+        return False
+    line = values[0] + (values[-1] - values[0]) * ((time - time[0]) / (time[-1] - time[0]))
+    return bool(np.abs(values - line).max() <= 0.6 * np.abs(start).mean())

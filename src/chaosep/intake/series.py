@@ -1,0 +1,168 @@
+"""Whatever a user passes in Python, as a DataArray with time first."""
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+from numpy.typing import ArrayLike
+
+from chaosep.arrays import Array
+from chaosep.errors import InputError
+from chaosep.intake.channels import channels_of
+from chaosep.intake.clocks import split_time, steps_evenly
+from chaosep.intake.dates import looks_dated, times_of
+from chaosep.intake.dimensions import time_dimension, with_dates
+from chaosep.intake.evenness import in_even_time
+from chaosep.intake.missing import CHECKED, is_customary, require_finite, without_markers
+from chaosep.intake.options import IntakeOptions
+from chaosep.intake.table import Column, Table, plain_values
+from chaosep.labelled import Data, is_time_like, main_variable
+
+_USUAL = IntakeOptions()
+_FEWEST_ROWS, _WIDEST_TABLE = 10, 64  # in which a plain array is searched for a clock
+
+
+def time_first(data: Data, allow_complex: bool = False) -> xr.DataArray:
+    """Label `data` and put its time first. Without a sign of another, the first axis is time."""
+    field = labelled(data)
+    if field.dtype.kind not in "biuf" + "c" * allow_complex:
+        raise InputError(f"the data must be real numbers, not {field.dtype}")
+    return field
+
+
+def labelled(data: Data) -> xr.DataArray:
+    """`time_first` for values of any kind."""
+    if isinstance(data, xr.Dataset):
+        data = main_variable(data)
+    if 0 in getattr(data, "shape", ()):
+        raise InputError(f"the data has the shape {np.shape(data)}; pass samples along time")
+    if isinstance(data, pd.DataFrame):
+        data = _from_frame(data)
+    elif isinstance(data, pd.Series):
+        time = _index_time(data.index)
+        data = xr.DataArray(
+            plain_values(data), {} if time is None else {"time": time}, "time", data.name
+        )
+    elif not isinstance(data, xr.DataArray):
+        data = _from_array(data)
+    if data.ndim == 0 or data.size == 0:
+        raise InputError(f"the data has the shape {data.shape}; pass samples along time")
+    if data.dims[0] != "time" and (dim := time_dimension(data, data.dims)):
+        data = data.transpose(dim, ...)
+    return with_dates(data, data.dims[0])
+
+
+def complete(field: xr.DataArray, gaps: str = "refuse", even: bool = True) -> xr.DataArray:
+    """In even steps and with no value missing; or with `gaps="skip"`, NaN for each that is."""
+    field = in_even_time(field, gaps=gaps)[0] if even else field
+    field, found = unmarked(field)
+    if gaps == "refuse":
+        require_finite(field, found=found)
+    return field
+
+
+def forwards(field: xr.DataArray) -> xr.DataArray:
+    """Turned round if it runs from the newest sample to the oldest, as a file is."""
+    time = field.coords.variables.get("time")
+    if time is None or time.dims != field.dims[:1] or not is_time_like(values := time.values):
+        return field
+    return field[::-1] if values[-1] < values[0] and (values[1:] < values[:-1]).all() else field
+
+
+def unmarked(field: xr.DataArray) -> tuple[xr.DataArray, list[float]]:
+    """With NaN for values such as −99.99, unless a reader has seen to those."""
+    values = field.values
+    is_table = values.ndim < 2 or (values.ndim == 2 and values.shape[1] <= _WIDEST_TABLE)
+    if CHECKED in field.attrs or values.dtype.kind not in "iuf" or not is_table:
+        return field, []
+    if not (
+        is_customary(np.fmin.reduce(values, None)) or is_customary(np.fmax.reduce(values, None))
+    ):
+        return field, []
+    values, found = without_markers(values)
+    return field.copy(data=values), found
+
+
+def refuse_if_turned(data: Data, most_rows: int) -> None:
+    """A plain array of a few long rows has its channels in those."""
+    if isinstance(data, xr.DataArray | xr.Dataset | pd.DataFrame) or np.ndim(data) != 2:
+        return
+    rows, columns = np.shape(data)
+    if rows <= most_rows and columns >= max(5 * rows, 20):
+        raise InputError(
+            f"an array of shape {(rows, columns)} would be {rows} samples; time must be the first "
+            "dimension, so transpose it"
+        )
+
+
+def _from_array(data: ArrayLike) -> xr.DataArray:
+    try:
+        values = data if np.ma.isMaskedArray(data) else np.asarray(data)
+    except ValueError as error:
+        raise InputError(f"the data is not a rectangular array: {error}") from None
+    rank = np.ndim(values)
+    others = ["channel"] if rank == 2 else [f"channel_{axis}" for axis in range(rank - 1)]
+    field = xr.DataArray(values, dims=["time", *others][:rank])
+    return _without_clocks(field) if rank == 2 and _may_have_clock(field.values) else field
+
+
+def _may_have_clock(values: Array) -> bool:
+    """A quick look at the first rows. A clock never turns back in them, nor stands still."""
+    rows, columns = values.shape
+    if rows < _FEWEST_ROWS or not 1 < columns <= _WIDEST_TABLE or values.dtype.kind not in "iuf":
+        return False
+    head = values[:_FEWEST_ROWS].astype(float)
+    steps = head[1:] - head[:-1]
+    usual = np.abs(steps[0])
+    is_year = steps[0, 0] in (0, 1) and 1000 < head[0, 0] < 3000
+    return bool(
+        is_year or ((np.abs(steps - steps[0]).max(axis=0) <= 0.51 * usual) & (usual > 0)).any()
+    )
+
+
+def _without_clocks(field: xr.DataArray) -> xr.DataArray:
+    """With no file to name an option for, only what runs evenly one way is taken for a clock."""
+    table = Table.of_matrix(field.values)
+    try:
+        time, clocks = split_time(table, _USUAL)
+    except InputError:
+        return field
+    kept = [column.number - 1 for column in table.columns if column not in clocks]
+    if (
+        time is None
+        or not kept
+        or (np.diff(time.astype(float)) <= 0).any()
+        or not steps_evenly(time.astype(float))
+    ):
+        return field
+    return field[:, kept].assign_coords(time=time)
+
+
+def _from_frame(frame: pd.DataFrame) -> xr.DataArray:
+    is_unnamed = frame.columns.equals(pd.RangeIndex(frame.shape[1]))
+    names = [" ".join(map(str, each)) if isinstance(each, tuple) else str(each) for each in frame]
+    columns = [
+        Column("" if is_unnamed else name.strip(), k + 1, plain_values(frame.iloc[:, k]))
+        for k, name in enumerate(names)
+    ]
+    time = _index_time(frame.index)
+    is_clock = time is not None and (time.dtype.kind not in "iu" or frame.index.name is not None)
+    found = channels_of(
+        Table(columns, range(1, len(frame) + 1)), _USUAL, time if is_clock else None
+    )
+    data = found.data
+    if is_unnamed and len(found.table.columns) == len(names):
+        data["channel"] = [column.number - 1 for column in found.columns]
+    # Numbers of rows are the time only if there is no other, and may then show that rows are gone.
+    return data if "time" in data.coords or time is None else data.assign_coords(time=time)
+
+
+def _index_time(index: pd.Index) -> Array | None:
+    if isinstance(index, pd.MultiIndex):
+        return None
+    if index.dtype.kind in "iu" or isinstance(index, xr.CFTimeIndex):
+        return index.to_numpy()
+    column = Column(str(index.name or "index"), 0, plain_values(index))
+    if not column.is_text:
+        return column.values
+    table = Table([column], range(1, len(index) + 1))
+    return times_of(table, [column], None) if looks_dated(column) else None
