@@ -74,3 +74,23 @@ def test_complex_values_and_a_dimension_called_r(tmp_path):
         cs.save(result, tmp_path / "a.nc")
         assert cs.load(tmp_path / "a.nc").identical(result)
         assert name == "real" or Bundle(tmp_path / "bundle.nc")[name].identical(result)
+
+
+def test_a_name_that_ends_in_csv_gives_a_table(tmp_path):
+    state = cs.simulate(cs.Lorenz(), duration=1).state
+    cs.save(state, tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text().startswith("time,x,y,z\n")
+    xr.testing.assert_equal(cs.read(tmp_path / "a.csv").rename(channel="variable"), state)
+    with pytest.raises(cs.InputError, match=r"\.nc or \.csv"):
+        cs.save(state, tmp_path / "a.mat")
+
+
+@pytest.mark.parametrize("name", ["a.nc", "a.csv"])
+def test_a_result_along_a_stacked_dimension_is_saved(tmp_path, name):
+    values = np.random.default_rng(0).laplace(size=(200, 2, 2))
+    field = xr.DataArray(values, {"y": [1, 2], "x": [5, 6]}, ["time", "y", "x"])
+    result = cs.rqa(field.stack(cell=["y", "x"]))
+    cs.save(result, tmp_path / name)
+    saved = (cs.load if name == "a.nc" else pd.read_csv)(tmp_path / name)
+    for each in "DET", "y", "x":
+        np.testing.assert_array_equal(saved[each], result[each])

@@ -37,6 +37,8 @@ def transform(result: xr.Dataset, data: Data) -> xr.DataArray:
 
     centred = field.values - _baseline(result, field[field.dims[0]])
     centred[:, absent] = 0
+    if "skipped" in result:
+        centred[np.isinf(centred)] = np.nan
     unmixing = _rows(result["unmixing"], mean)
     sources = centred.reshape(len(field), -1) @ np.where(absent.ravel(), 0, unmixing).T
     coords = {**field[field.dims[0]].coords, **result["component"].coords}

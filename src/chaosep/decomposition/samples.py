@@ -15,7 +15,7 @@ from chaosep.decomposition.options import FieldOptions
 from chaosep.decomposition.products import powers
 from chaosep.errors import InputError
 from chaosep.intake.missing import require_finite
-from chaosep.intake.series import forwards, time_first, unmarked
+from chaosep.intake.series import time_first, unmarked
 from chaosep.labelled import Data, coords_along, described
 from chaosep.scaling import safe_scale
 
@@ -26,7 +26,7 @@ class Samples:
     """`centred` is (time, cell), without the background and the cells that are always missing."""
 
     def __init__(self, data: Data, options: FieldOptions = _AS_IT_IS) -> None:
-        field, markers = unmarked(forwards(time_first(data, allow_complex=True)))
+        field, markers = unmarked(time_first(data, allow_complex=True))
         if "component" in field.dims[1:]:
             field = field.rename(component="channel")
         if field.ndim < 2:

@@ -63,15 +63,37 @@ def calendar_dates(numeric: list[Column]) -> tuple[Array | None, list[Column]]:
         parts["day"] = parts["day of year"]
     if "year" in parts and parts.keys() & {"month", "day"}:
         return _assembled(parts), list(named.values())
-    return (None, list(named.values())) if named else _unnamed(numeric)
+    dates, leading = _leading(numeric)
+    return dates, leading or list(named.values())
 
 
-def _unnamed(numeric: list[Column]) -> tuple[Array | None, list[Column]]:
+def worded_dates(columns: list[Column]) -> tuple[Array | None, list[Column]]:
+    """As `calendar_dates`, for a column of months' names with a year and any day close by."""
+    for month in (each for each in columns if each.is_text):
+        if not all(cell[:3].lower() in _MONTHS for cell in month.values):
+            continue
+        parts = {"month": np.array([_MONTHS.index(cell[:3].lower()) + 1 for cell in month.values])}
+        near = [each for each in columns if each.is_numeric and abs(each.number - month.number) < 3]
+        used = [month]
+        for part, low, high in ("year", _EARLIEST_UNNAMED_YEAR, 2999), ("day", 1, 31):
+            found = next((each for each in near if _is_within(each.values, low, high)), None)
+            if found is None:
+                break
+            parts[part] = found.values
+            used.append(found)
+            if _runs_one_way(dates := _assembled(parts)):
+                break
+        if "year" in parts:
+            return dates, used
+    return None, []
+
+
+def _leading(numeric: list[Column]) -> tuple[Array | None, list[Column]]:
     """A leading year, and as few of the next columns as give each row a date of its own."""
     parts: dict[str, Array] = {}
     for column, (part, (_, low, high)) in zip(numeric[:-1], _PARTS.items(), strict=False):
         low = _EARLIEST_UNNAMED_YEAR if part == "year" else low
-        if column.name or not _is_within(column.values, low, high):
+        if not _is_within(column.values, low, high):
             break
         parts[part] = column.values
         if _runs_one_way(dates := _assembled(parts)):

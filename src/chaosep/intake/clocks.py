@@ -9,7 +9,7 @@ import numpy as np
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.intake.calendars import calendar_dates, compact_dates
+from chaosep.intake.calendars import calendar_dates, compact_dates, worded_dates
 from chaosep.intake.dates import looks_dated, times_of
 from chaosep.intake.evenness import uneven_steps
 from chaosep.intake.options import IntakeOptions
@@ -59,6 +59,7 @@ def split_time(
         return None, []
     reference = time.astype(float) if time.dtype.kind in "mM" else time
     clocks += [each for each in others if not each.name and _follows(each.values, reference)]
+    clocks += [each for each in others if _is_decimal_year(each.values, time)]
     return time, sorted({*used, *clocks}, key=lambda column: column.number)
 
 
@@ -73,11 +74,16 @@ def _dates(
     table: Table, numeric: list[Column], options: IntakeOptions
 ) -> tuple[Array | None, list[Column]]:
     """From a column of dates, from text, or from columns for the year, the month and so on."""
-    dates, parts = calendar_dates(numeric)
+    dates, parts = worded_dates(table.columns)
+    dates, parts = calendar_dates(numeric) if dates is None else (dates, parts)
     if typed := [column for column in table.columns if column.values.dtype.kind in "mM"]:
         return typed[0].values, typed + parts
     if written := [column for column in table.columns if column.is_text and looks_dated(column)]:
-        return times_of(table, written[:2], options.day_first), written + parts
+        # A clock may have its day in columns of numbers.
+        days = (
+            [] if dates is None else [Column("", 0, dates.astype("M8[D]").astype(str).astype("O"))]
+        )
+        return times_of(table, written[:2] + days, options.day_first), written + parts
     return (None, []) if dates is None else (dates, parts)
 
 
@@ -97,7 +103,9 @@ def _is_other_clock(column: Column, is_first: bool, has_clock: bool) -> bool:
         return True
     if not name and (_is_unix_time(values) or _follows(values, None)):
         return True
-    if is_first and _counts(values):
+    if _counts(values) and (is_first or len(values) >= _FEWEST_ROWS):
+        return True
+    if compact_dates(values) is not None or (_is_unix_time(values) and steps_evenly(values)):
         return True
     # Beside a clock, a ramp with a name of its own is a measurement, such as a temperature T.
     may_be_time = is_first or TIME_NAME.match(name) or COUNTER_NAME.match(name)
@@ -143,6 +151,14 @@ def _unwrapped(values: Array) -> Array:
 def _is_unix_time(values: Array) -> bool:
     is_present = any(0.6 * epoch < values[0] < 4 * epoch for epoch in _UNIX_EPOCHS)
     return is_present and values[-1] > values[0] and bool((np.diff(values) >= 0).all())
+
+
+def _is_decimal_year(values: Array, time: Array) -> bool:
+    """Whether it is these dates once more, to a month, as a year with its fraction."""
+    if time.dtype.kind != "M" or not 1000 < values[0] < 3000 or values[0] == values[-1]:
+        return False
+    years = 1970 + time.astype("M8[D]").astype(float) / 365.2425
+    return bool(np.abs(values - years).max() < 1 / 12)
 
 
 def _follows(values: Array, time: Array | None) -> bool:

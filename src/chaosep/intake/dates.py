@@ -71,4 +71,6 @@ def _seconds(table: Table, clock: Column) -> Array:
         if text[-1] in "Mm":
             parts = [parts[0] % 12 + 12 * (text[-2] in "Pp"), *parts[1:], 0][:3]
         seconds[k] = sum(part * 60**power for power, part in enumerate(reversed(parts)))
-    return np.unwrap(seconds, period=_DAY)
+    is_short = clock.values[0].count(":") == 1 and clock.values[0][-1] not in "Mm"
+    dials = [24 * 60, 60 * 60] if is_short else []  # of hours and minutes; of minutes and seconds
+    return np.unwrap(seconds, period=next((each for each in dials if seconds.max() < each), _DAY))

@@ -43,7 +43,9 @@ def in_even_time(
     time = data.coords.variables.get(dim)
     if time is None or len(time) < 3 or not is_time_like(values := time.values):
         return data, "no time is given, so it counts samples"
-    steps = np.diff(as_numbers(values))
+    steps = np.diff(places := as_numbers(values))
+    if not (uneven or ACCEPTED in time.attrs or (known := np.isfinite(places)).all()):
+        raise InputError(f"the time is missing at {place(int(known.argmin()))}; mend or delete it")
     is_exact = np.ptp(steps) < _UNNOTICED * abs(steps[0])
     usual = steps[0] if is_exact else np.nanmedian(steps)
     words = f"the time step is {abs(steps.mean() if is_exact else usual):.6g}"

@@ -13,6 +13,8 @@ _CUSTOMARY = re.compile(
     r"-?(9{3,}(\.9*)?|99\.9+|9\.9+e\+(0[6-9]|[1-3]\d)|1e\+(20|3\d)|9\.96921e\+36|3276[78]|2\.14748e\+09)"
     r"|-(99|9\.9+|888+(\.8*)?|777+(\.7*)?)|65535"
 )
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.I)
+_FEW_COLUMNS = 12
 _WIDEST_TABLE = 64  # beyond it, the data is a field with one range of values
 CHECKED = "reading"  # data with this attribute has come through a reader
 
@@ -49,9 +51,12 @@ def without_markers(
         return values, []
     is_table = values.ndim == 2 and values.shape[1] <= _WIDEST_TABLE
     parts = list(values.T) if is_table else [values]
-    stated = [
-        float(each) for each in given or () if re.fullmatch(r"[+-]?[\d.]+(e[+-]?\d+)?", each, re.I)
-    ]
+    if is_table and given is None and not mentioned and len(parts) > _FEW_COLUMNS:
+        # One pass over the rows is much quicker than one for each column.
+        ends = np.r_[np.fmin.reduce(values), np.fmax.reduce(values)]
+        if not any(map(is_customary, ends.tolist())):
+            return values, []
+    stated = [float(each) for each in given or () if _NUMBER.fullmatch(each)]
     stated = list(np.array(stated, values.dtype if values.dtype.kind == "f" else float))
     found = [markers(part, mentioned) if given is None else stated for part in parts]
     if not any(found):

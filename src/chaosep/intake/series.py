@@ -12,7 +12,7 @@ from chaosep.intake.clocks import split_time, steps_evenly
 from chaosep.intake.dates import looks_dated, times_of
 from chaosep.intake.dimensions import time_dimension, with_dates
 from chaosep.intake.evenness import in_even_time
-from chaosep.intake.missing import CHECKED, is_customary, require_finite, without_markers
+from chaosep.intake.missing import CHECKED, require_finite, without_markers
 from chaosep.intake.options import IntakeOptions
 from chaosep.intake.table import Column, Table, plain_values
 from chaosep.labelled import Data, is_time_like, main_variable
@@ -46,9 +46,10 @@ def labelled(data: Data) -> xr.DataArray:
         data = _from_array(data)
     if data.ndim == 0 or data.size == 0:
         raise InputError(f"the data has the shape {data.shape}; pass samples along time")
-    if data.dims[0] != "time" and (dim := time_dimension(data, data.dims)):
+    dim = time_dimension(data, data.dims)
+    if dim and dim != data.dims[0]:
         data = data.transpose(dim, ...)
-    return with_dates(data, data.dims[0])
+    return forwards(with_dates(data, data.dims[0]))
 
 
 def complete(field: xr.DataArray, gaps: str = "refuse", even: bool = True) -> xr.DataArray:
@@ -62,24 +63,19 @@ def complete(field: xr.DataArray, gaps: str = "refuse", even: bool = True) -> xr
 
 def forwards(field: xr.DataArray) -> xr.DataArray:
     """Turned round if it runs from the newest sample to the oldest, as a file is."""
-    time = field.coords.variables.get("time")
-    if time is None or time.dims != field.dims[:1] or not is_time_like(values := time.values):
+    time = field.coords.variables.get(field.dims[0])
+    if time is None or not is_time_like(values := time.values):
         return field
-    return field[::-1] if values[-1] < values[0] and (values[1:] < values[:-1]).all() else field
+    is_backwards = values[-1] < values[0] and (values[1:] < values[:-1]).all()
+    return field[::-1] if is_backwards and time_dimension(field, field.dims) else field
 
 
 def unmarked(field: xr.DataArray) -> tuple[xr.DataArray, list[float]]:
     """With NaN for values such as −99.99, unless a reader has seen to those."""
-    values = field.values
-    is_table = values.ndim < 2 or (values.ndim == 2 and values.shape[1] <= _WIDEST_TABLE)
-    if CHECKED in field.attrs or values.dtype.kind not in "iuf" or not is_table:
+    if CHECKED in field.attrs:
         return field, []
-    if not (
-        is_customary(np.fmin.reduce(values, None)) or is_customary(np.fmax.reduce(values, None))
-    ):
-        return field, []
-    values, found = without_markers(values)
-    return field.copy(data=values), found
+    values, found = without_markers(field.values)
+    return field.copy(data=values) if found else field, found
 
 
 def refuse_if_turned(data: Data, most_rows: int) -> None:

@@ -1,21 +1,24 @@
 """The columns of a table, from its cells."""
 
+import io
 import itertools
-from collections.abc import Sequence
-from typing import Any
+import re
 
 import numpy as np
+import pandas as pd
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.intake.clocks import TIME_NAME
 from chaosep.intake.table import Column, Table
-from chaosep.io.cells import Cells, number, sampled
+from chaosep.io.cells import NUMBER, SPACE, Cells, number, sampled
 from chaosep.io.layout import Layout, usual_width
+from chaosep.io.lines import Lines
 from chaosep.io.options import ReadOptions
 
 _SURELY_CHANNELS = 32  # so few rows are too few to be the times
 _MOST_RANGES = 8  # of rows, in a report
+_ON_MISSING = re.compile(r"missing|no.?data|fill.?val|undef|absent", re.I)
 
 
 def channels_are_rows(rows: int, columns: int, options: ReadOptions) -> bool:
@@ -29,30 +32,25 @@ def channels_are_rows(rows: int, columns: int, options: ReadOptions) -> bool:
     )
 
 
-def cell_table(cells: Cells, options: ReadOptions) -> Table:
-    """The columns that hold anything, with their numbers converted."""
-    if not cells.rows:
-        raise InputError("the file holds no data")
-    is_turned, every_row = _is_turned(cells, options), cells.filled_rows
+def cell_table(cells: Cells, options: ReadOptions) -> tuple[Table, list[float]]:
+    """The columns that hold anything, and the numbers that other rows mention as missing."""
+    lines, is_turned = cells.lines, _is_turned(cells, options)
     cells, places = _turned(cells) if is_turned else (cells, None)
-    layout = Layout(cells, options)
+    layout = Layout(cells, ReadOptions() if is_turned else options)
     table = Table([], cells.numbers[layout.body], is_turned)
-    is_numeric = [j in layout.numeric for j in range(layout.width)]
-    columns = cells.plain_columns(layout.body, is_numeric) or _text_columns(cells, layout, table)
-    for j, values in enumerate(columns):
+    if len(table.rows) < 2:
+        raise InputError("found fewer than two rows of numbers")
+    for j, values in enumerate(_at_once(cells, layout) or _row_by_row(cells, layout, table)):
         column = Column(layout.names[j], places[j] if places else j + 1, values)
-        if column.is_text and (is_numeric[j] or _has_few_numbers(column, cells)):
+        if column.is_text and (j in layout.numeric or _has_few_numbers(values, cells)):
             column.values = _numbers(table, column, cells)
         if column.name or not column.is_text or any(values):
             table.columns.append(column)
-    used: Sequence[Any] = places or [
-        table.rows,
-        [cells.numbers[k] for k in layout.name_rows],
-        [options.header_row or 0],
-    ]
-    is_left_out = ~np.isin(every_row, np.hstack(used).astype(int), kind="table")
-    table.remarks += _left_out(np.asarray(every_row)[is_left_out])
-    return table
+    used = places or np.r_[table.rows, layout.name_row]
+    left_out = lines.filled[~np.isin(lines.filled, used, kind="table")]
+    table.remarks += [_in_words(left_out)] if len(left_out) else []
+    notes = " ".join(filter(_ON_MISSING.search, map(lines.numbered, left_out)))
+    return table, [number(each[0], ".") or 0 for each in NUMBER["."].finditer(notes)]
 
 
 def _is_turned(cells: Cells, options: ReadOptions) -> bool:
@@ -71,47 +69,56 @@ def _turned(cells: Cells) -> tuple[Cells, list[int]]:
     width = usual_width(cells, sampled(len(cells.rows)))
     kept = [k for k, row in enumerate(cells.rows) if sum(map(bool, row)) > width / 2]
     columns = itertools.zip_longest(*(cells.rows[k] for k in kept), fillvalue="")
-    filled = {k: list(column) for k, column in enumerate(columns, 1) if any(column)}
-    turned = Cells([*filled.values()], [*filled], [], cells.decimal, cells.missing)
-    return turned, [int(cells.numbers[k]) for k in kept]
+    lines = Lines("\n".join(map("\t".join, columns)), ReadOptions())
+    return Cells(lines, "\t", cells.decimal, cells.missing), cells.numbers[kept].tolist()
 
 
-def _text_columns(cells: Cells, layout: Layout, table: Table) -> list[Array]:
-    """Row by row. A header that is repeated, and words behind the last column, are left out."""
-    above = [cells.rows[k] for k in range(layout.body.start)[-4:]]
-    rows, numbers, flagged = [], [], 0
+def _at_once(cells: Cells, layout: Layout) -> list[Array] | None:
+    """By a fast parser, if nothing in the body is odd."""
+    try:
+        frame = pd.read_csv(
+            io.BytesIO(cells.lines.joined(layout.body)),
+            sep=cells.delimiter,
+            decimal=cells.decimal,
+            dtype={j: float if j in layout.numeric else object for j in range(layout.width)},
+            header=None,
+            na_filter=False,
+            skipinitialspace=True,
+        )
+    except ValueError:
+        return None
+    if frame.shape != (layout.body.stop - layout.body.start, layout.width):
+        return None
+    columns = (frame[j].to_numpy() for j in frame)
+    strip = np.frompyfunc(lambda cell: cell.strip(" \t'"), 1, 1)
+    return [strip(each) if each.dtype == object else each for each in columns]
+
+
+def _row_by_row(cells: Cells, layout: Layout, table: Table) -> list[Array]:
+    """A header that is repeated, and words behind the last column, are left out."""
+    rows, flagged = {}, 0
     for k in range(layout.body.start, layout.body.stop):
-        row = cells.rows[k]
-        if row in above and not any(map(cells.is_number, row)):
+        if (row := cells.rows[k]) in layout.headings:
             continue
-        beyond = list(filter(None, row[layout.width :]))
-        is_short = (
-            cells.is_spaced and len(row) <= layout.numeric[-1]
-        )  # which cell is it that lacks?
-        if is_short or any(character.isdigit() for cell in beyond for character in cell):
+        beyond = "".join(row[layout.width :])
+        is_short = cells.delimiter == SPACE and len(row) <= layout.numeric[-1]
+        if is_short or any(map(str.isdigit, beyond)):
             raise InputError(
                 f"{table.row(k - layout.body.start)} has {len(row)} cells, and the others have "
                 f"{layout.width}; if the data begins below it, give skip_rows"
             )
-        rows.append((row + [""] * layout.width)[: layout.width])
-        numbers.append(cells.numbers[k])
+        rows[cells.numbers[k]] = (row + [""] * layout.width)[: layout.width]
         flagged += bool(beyond)
-    table.rows = numbers
-    table.remarks += [f"words behind the last column of {flagged:,} rows are left out"] * bool(
-        flagged
-    )
-    return list(np.array(rows, object).T)
+    table.rows = list(rows)
+    if flagged:
+        table.remarks.append(f"words behind the last column of {flagged:,} rows are left out")
+    return list(np.array(list(rows.values()), object).T)
 
 
-def _has_few_numbers(column: Column, cells: Cells) -> bool:
-    """Whether it is a measurement that is mostly marked as missing."""
-    if not (
-        column.values[0]
-        and (cells.is_missing(column.values[0]) or cells.is_number(column.values[0]))
-    ):
-        return False
-    present = [cell for cell in column.values if not cells.is_missing(cell)]
-    return bool(present) and all(column.values) and all(map(cells.is_number, present))
+def _has_few_numbers(values: Array, cells: Cells) -> bool:
+    """Whether it is a measurement that is mostly missing."""
+    is_meant = all(cells.is_missing(cell) or cells.is_number(cell) for cell in values)
+    return is_meant and any(map(cells.is_number, values))
 
 
 def _numbers(table: Table, column: Column, cells: Cells) -> Array:
@@ -126,11 +133,8 @@ def _numbers(table: Table, column: Column, cells: Cells) -> Array:
     return values
 
 
-def _left_out(rows: Array) -> list[str]:
-    if not len(rows):
-        return []
+def _in_words(rows: Array) -> str:
     runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
-    ranges = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    ranges = ", ".join("–".join(map(str, np.unique(run[[0, -1]]))) for run in runs[:_MOST_RANGES])
     more = f" and {sum(map(len, runs[_MOST_RANGES:])):,} more" * (len(runs) > _MOST_RANGES)
-    subject = "row {} is" if len(rows) == 1 else "rows {} are"
-    return [f"{subject.format(', '.join(ranges[:_MOST_RANGES]) + more)} left out"]
+    return f"row {ranges} is left out" if len(rows) == 1 else f"rows {ranges}{more} are left out"

@@ -3,12 +3,14 @@
 import itertools
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from chaosep.errors import InputError
 from chaosep.intake.clocks import COUNTER_NAME, TIME_NAME
-from chaosep.io.cells import Cells, number, sampled
+from chaosep.io.cells import SPACE, Cells, number, sampled
+from chaosep.io.lines import COMMENT
 from chaosep.io.options import ReadOptions
 
 # Also with units or odd marks, so that such a column is reported rather than left out as text.
@@ -26,7 +28,10 @@ _FIRST_ROWS = 40
 
 
 class Layout:
-    """The `width` of a table, its `numeric` columns, the rows of its `body`, and its `names`."""
+    """The `width` of a table, its `numeric` columns, the rows of its `body`, and its `names`.
+
+    `headings` are the rows of words just above the body.
+    """
 
     def __init__(self, cells: Cells, options: ReadOptions) -> None:
         self._cells, self._options = cells, options
@@ -37,8 +42,13 @@ class Layout:
         usual = [cells.rows[k] for k in looked_at if len(cells.rows[k]) == self.width]
         self._find_kinds(usual[len(usual) // 2 :])
         self.body = self._body()
-        self._refuse_other_tables()
-        self.names, self.name_rows = self._names()
+        if options.skip_rows is options.header_row is None:
+            self._refuse_other_tables()
+        above = reversed(range(self.body.start)[-_MOST_HEADINGS:])
+        wordy = list(itertools.takewhile(lambda k: not self._numbers(k), above))
+        self.names, self.name_row = self._names(wordy)
+        self.headings = [cells.rows[k] for k in wordy]
+        self.headings += [cells.uncommented(self.name_row)] if self.name_row else []
 
     def row(self, k: int) -> list[str]:
         """With at least the usual number of cells."""
@@ -47,16 +57,10 @@ class Layout:
 
     def _find_kinds(self, rows: list[list[str]]) -> None:
         columns, is_missing = list(zip(*rows, strict=True)), self._cells.is_missing
-        self.numeric = [
-            j
-            for j, column in enumerate(columns)
-            if 2 * sum(bool(_QUANTITY.fullmatch(cell)) and not is_missing(cell) for cell in column)
-            > sum(not is_missing(cell) for cell in column)
-        ]
+        found = [[_QUANTITY.fullmatch(c) for c in each if not is_missing(c)] for each in columns]
+        self.numeric = [j for j, each in enumerate(found) if 2 * each.count(None) < len(each)]
         if not self.numeric:
-            raise InputError(
-                "found no column of numbers; if there is one, give delimiter and decimal"
-            )
+            raise InputError("found no column of numbers; give delimiter and decimal if it has one")
         leading = range(self.numeric[0])
         self._dated = [j for j in leading if all(map(_DIGIT.search, columns[j]))]
         self._blank = [j for j in leading if not any(columns[j])]
@@ -108,50 +112,39 @@ class Layout:
         top = first
         while top and any(map(_QUANTITY.fullmatch, self._values(top - 1))):
             top -= 1
-        is_headed = (
-            top and self._may_name(top - 1) and not self._names_columns_by_numbers(first - 1)
-        )
+        is_headed = top and self._may_name(top - 1) and not self._names_by_numbers(first - 1)
         if is_headed or self._options.header_row is not None:
             return slice(top, last)
         return slice(first + self._starts_with_names(first), last)
 
-    def _names_columns_by_numbers(self, k: int) -> bool:
+    def _names_by_numbers(self, k: int) -> bool:
         """Whether a row is like `time, 1, 2`, or `, 0, 1` above a count of the rows."""
         first, *others = self.row(k)
-        is_label = (
-            not first or TIME_NAME.match(first) or COUNTER_NAME.match(first) or 0 in self._dated
-        )
-        is_whole = len(self._cells.rows[k]) == self.width
-        return bool(
-            is_label and is_whole and not _DIGIT.search(first) and all(others) and self._numbers(k)
-        )
+        is_named = not first or TIME_NAME.match(first) or COUNTER_NAME.match(first)
+        is_label = bool(is_named or 0 in self._dated) and not _DIGIT.search(first)
+        is_whole = len(self._cells.rows[k]) == self.width and all(others)
+        return is_label and is_whole and self._numbers(k) > 0
 
     def _starts_with_names(self, first: int) -> bool:
         """With no words above them, numbers may be names. Refuses if the file does not show it."""
         count, cells = len(self._cells.rows), self._cells
-        if first and self._is_shaped(first - 1) and not self._names_columns_by_numbers(first - 1):
+        if first and self._is_shaped(first - 1) and not self._names_by_numbers(first - 1):
             values = self._values(first - 1)
             decimals = any(cells.is_number(cell) and cells.decimal in cell for cell in values)
             if 2 * self._numbers(first - 1) + decimals > len(values) == len(cells.rows[first - 1]):
                 raise self._doubt(first - 1)
-        if (
-            first + 4 > count
-            or self.width < 2
-            or (first and self._may_name(first - 1))
-            or self._remark()
-        ):
+        is_named = (first and self._may_name(first - 1)) or self._commented_names(first)
+        if first + 4 > count or self.width < 2 or is_named:
             return False
         row = self.row(first)
         lead = np.array([number(self.row(first + k)[0], cells.decimal) for k in range(4)], float)
-        if not row[0] and self._names_columns_by_numbers(first):
-            return bool(
-                np.isclose(lead[2] - lead[1], lead[3] - lead[2], rtol=0.5) and lead[2] != lead[1]
-            )
+        steps = np.diff(lead)
+        if not row[0] and self._names_by_numbers(first):
+            return bool(steps[1] and np.isclose(steps[1], steps[2], rtol=0.5))
         counting = [[str(k) for k in range(start, start + self.width)] for start in (0, 1)]
-        is_whole_below = all(
-            cell.lstrip("-").isdecimal() for k in (1, 2) for cell in self._values(first + k)
-        )
-        if row not in counting or is_whole_below or np.allclose(np.diff(lead), lead[1] - lead[0]):
+        below = self._values(first + 1) + self._values(first + 2)
+        is_whole_below = all(cell.lstrip("-").isdecimal() for cell in below)
+        if row not in counting or is_whole_below or np.allclose(steps, steps[0]):
             return False
         if row == counting[0] and self.width > 2:  # as pandas names columns
             return True
@@ -168,10 +161,7 @@ class Layout:
         outside = itertools.chain(range(body.start), range(body.stop, len(cells.rows)))
         numeric = (k for k in outside if all(map(cells.is_number, filter(None, cells.rows[k]))))
         stray = list(itertools.islice(numeric, _MOST_STRAY_ROWS + 1))
-        if (
-            len(stray) > _MOST_STRAY_ROWS
-            and self._options.skip_rows is self._options.header_row is None
-        ):
+        if len(stray) > _MOST_STRAY_ROWS:
             one, other = sorted(int(cells.numbers[k]) for k in (body.start, stray[0]))
             raise InputError(
                 f"tables of numbers begin at rows {one} and {other}; "
@@ -184,42 +174,40 @@ class Layout:
 
     def _aligned(self, names: list[str]) -> list[str]:
         """Between spaces, names match the columns only if they are as many, or lack the first."""
-        if self._cells.is_spaced:
+        if self._cells.delimiter == SPACE:
             names = ["", *names] if len(names) == self.width - 1 > 1 else names
             names = names if len(names) == self.width else []
         return (names + [""] * self.width)[: self.width]
 
-    def _remark(self) -> list[str]:
-        names = self._cells.remark or []
-        names = [] if any(re.search(r"[:=] ", name) for name in names) else names  # a statement
-        return (
-            names[: self.width] if len(names) >= self.width and not any(names[self.width :]) else []
-        )
+    def _commented_names(self, first: int) -> int:
+        """The number of the last comment above a row, if it has a name for each column; or 0."""
+        lines = self._cells.lines
+        above = lines.filled[: np.searchsorted(lines.filled, lines.numbers[first])]
+        row = next((int(k) for k in above[::-1] if COMMENT.match(lines.numbered(k))), 0)
+        names = self._cells.uncommented(row) if row else []
+        is_statement = any(re.search(r"[:=]( |$)", name) for name in names)
+        fits = len(names) >= self.width and not any(names[self.width :])
+        return row if fits and not is_statement else 0
 
-    def _names(self) -> tuple[list[str], list[int]]:
-        """From the row above the body with the most different words that are no units."""
-        nothing, first = [""] * self.width, self.body.start
-        if self._options.header_row is not None:
-            return self._aligned(
-                self._cells.remark or []
-            ) if self._options.header_row else nothing, []
-        if first and (self._is_data(first - 1) or self._names_columns_by_numbers(first - 1)):
-            return self.row(first - 1)[: self.width], [first - 1]
-        above = reversed(range(max(first - _MOST_HEADINGS, 0), first))
-        above_rows = list(itertools.takewhile(lambda k: not self._numbers(k), above))
-        if not (candidates := list(filter(self._may_name, above_rows))):
-            return self._remark() or nothing, []
-        rows = {k: self._aligned(self._cells.rows[k]) for k in above_rows}
-        best = max(
-            candidates,
-            key=lambda k: len({each for each in rows[k] if each and not _UNIT.fullmatch(each)}),
-        )
+    def _names(self, wordy: list[int]) -> tuple[list[str], int]:
+        """From the heading with the most different words that are no units; and its number."""
+        nothing, first, cells = [""] * self.width, self.body.start, self._cells
+        row = self._options.header_row
+        is_numbered = first and (self._is_data(first - 1) or self._names_by_numbers(first - 1))
+        row = cells.numbers[first - 1] if row is None and is_numbered else row
+        candidates = list(filter(self._may_name, wordy))
+        if row is not None or not candidates:
+            row = self._commented_names(first) if row is None else row
+            return self._aligned(cells.uncommented(row)) if row else nothing, row
+        rows = {k: self._aligned(cells.rows[k]) for k in wordy}
+        words = {k: {rows[k][j] for j in self.numeric} - {""} for k in candidates}
+        best = max(candidates, key=lambda k: sum(not _UNIT.fullmatch(each) for each in words[k]))
         higher = rows.get(best - 1, nothing)
         higher = higher if sum(map(bool, higher)) > 1 else nothing  # a title names no column
-        return [name or other for name, other in zip(rows[best], higher, strict=True)], [best]
+        return [a or b for a, b in zip(rows[best], higher, strict=True)], cells.numbers[best]
 
 
-def usual_width(cells: Cells, looked_at: range) -> int:
+def usual_width(cells: Cells, looked_at: Sequence[int]) -> int:
     """The number of cells in the rows that hold the most numbers."""
     weights = Counter[int]()
     for row in (cells.rows[k] for k in looked_at):

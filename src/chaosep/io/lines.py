@@ -1,4 +1,4 @@
-"""The lines of a text file that hold data. Few are ever looked at, so they stay in one piece."""
+"""The lines of a table that hold data. Few are ever looked at, so they stay in one piece."""
 
 import re
 import unicodedata
@@ -10,33 +10,29 @@ import charset_normalizer
 import numpy as np
 
 from chaosep.errors import InputError
-from chaosep.io.cells import COMMENT, refuse_if_long
 from chaosep.io.options import ReadOptions
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+MOST_BYTES = 300_000_000
+COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]?\s*($|[,;\t]))|%|//|!)\s*")  # but #N/A is a cell
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+_LOOKALIKES = re.compile("[\xa0\u2000-\u200a\u202f\u3000\uff01-\uff5e]+")  # of ASCII characters
 _BROKEN_CELL = re.compile(
-    rb'(?<![^,;\t\n])"[^"\n]*(?:""[^"\n]*)*(?:\n[^"\n]*(?:""[^"\n]*)*){1,9}"(?![^,;\t\n])'
+    r'"(?<![^,;\t\n]")[^"\n]*+(?:""[^"\n]*+)*+(?:\n[^"\n]*+(?:""[^"\n]*+)*+){1,9}"(?![^,;\t\n])'
 )
 _NUMBER_STARTS = list(b"0123456789+-")
 _FILLERS = ' \t\f,;|"\x1a'
-_NOTES = 100  # lines at the top that may say what marks a missing value
 _DEEPEST_INDENT = 32  # that is skipped for all lines at once
 
 
 class Lines(Sequence[str]):
-    """`numbers` are their numbers in the file, and `filled` those of all lines that are not empty.
+    """Of a file or a text. `numbers` count from 1; `filled` has those of comments and so on too."""
 
-    `remark` is the header that was asked for, or else the last comment above them.
-    """
-
-    def __init__(self, path: Path, options: ReadOptions) -> None:
-        refuse_if_long(path.stat().st_size)
-        self._text = _as_utf_8(path)
+    def __init__(self, source: Path | str, options: ReadOptions) -> None:
+        self._text = _tidied(source if isinstance(source, str) else _decoded(source)).encode()
         codes = np.frombuffer(self._text, np.uint8)
-        self._ends = np.flatnonzero(codes == ord("\n"))
-        self._starts = np.r_[0, self._ends[:-1] + 1]
+        self._starts = np.r_[0, np.flatnonzero(codes == ord("\n")) + 1]
 
-        first = self._starts.copy()
+        first = self._starts[:-1].copy()
         for _ in range(_DEEPEST_INDENT):
             if not (indented := codes[first] == ord(" ")).any():
                 break
@@ -44,49 +40,54 @@ class Lines(Sequence[str]):
         is_kept = np.isin(codes[first], _NUMBER_STARTS, kind="table")
         is_filled = is_kept.copy()
         for k in np.flatnonzero(~is_kept):
-            is_filled[k] = bool((line := self[k]).strip(_FILLERS)) or line == '""'  # a lone NaN
+            line = self.numbered(k + 1)
+            is_filled[k] = bool(line.strip(_FILLERS)) or line == '""'  # a lone NaN
             is_kept[k] = is_filled[k] and not COMMENT.match(line)
         is_kept[: options.rows_above] = False
         if not is_kept.any():
             raise InputError("the file holds no data")
-
-        self.filled = np.flatnonzero(is_filled) + 1
-        self.notes = [self[k - 1] for k in (*self.filled[:_NOTES], *self.filled[-_NOTES // 5 :])]
-        above = (COMMENT.match(self[k]) for k in reversed(range(is_kept.argmax())))
-        self.remark = next((mark.string[mark.end() :] for mark in above if mark), "")
-        if options.header_row:
-            header = self[options.header_row - 1]
-            self.remark = header[mark.end() :] if (mark := COMMENT.match(header)) else header
-        self.numbers = np.flatnonzero(is_kept) + 1
-        self._starts, self._ends = self._starts[is_kept], self._ends[is_kept]
+        self.numbers, self.filled = np.flatnonzero(is_kept) + 1, np.flatnonzero(is_filled) + 1
 
     def __len__(self) -> int:
-        return len(self._starts)
+        return len(self.numbers)
 
     def __getitem__(self, index: Any) -> Any:
-        return self._text[self._starts[index] : self._ends[index]].decode()
+        return self.numbered(self.numbers[index])
+
+    def numbered(self, number: int) -> str:
+        return self._text[self._starts[number - 1] : self._starts[number] - 1].decode()
 
     def joined(self, chosen: slice) -> bytes:
         """These lines as UTF-8, without the skipped ones among them."""
-        starts, ends = self._starts[chosen], self._ends[chosen] + 1
-        breaks = np.flatnonzero(starts[1:] != ends[:-1])
-        runs = zip(starts[np.r_[0, breaks + 1]], ends[np.r_[breaks, -1]], strict=True)
-        return b"".join(self._text[start:end] for start, end in runs)
+        numbers = self.numbers[chosen]
+        breaks = np.flatnonzero(np.diff(numbers) > 1)
+        runs = zip(numbers[np.r_[0, breaks + 1]], numbers[np.r_[breaks, -1]], strict=True)
+        return b"".join(self._text[self._starts[a - 1] : self._starts[b]] for a, b in runs)
 
 
-def _as_utf_8(path: Path) -> bytes:
-    """With a line feed at the end of every line."""
-    decoded = charset_normalizer.from_path(path, threshold=1, cp_isolation=_ENCODINGS).best()
-    text = unicodedata.normalize("NFKC", "\0" if decoded is None else str(decoded))
+def refuse_if_long(size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"{size / 1e6:,.0f} MB of text exceed the limit of {MOST_BYTES // 10**6} MB; "
+            "save the data as netCDF or .npy"
+        )
+
+
+def _decoded(path: Path) -> str:
+    refuse_if_long(path.stat().st_size)
+    # With no chunk to judge as prose, which a table is not, an encoding need only be valid.
+    text = str(charset_normalizer.from_path(path, chunk_size=0, cp_isolation=_ENCODINGS).best())
     if "\0" in text:
         raise InputError("this is not text, nor does its suffix name a format that chaosep reads")
+    return text
+
+
+def _tidied(text: str) -> str:
+    """With a line feed at the end of every row, and none within a quoted cell."""
+    if not text.isascii():
+        text = _LOOKALIKES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _with_whole_cells(text.encode() + b"\n" * (text[-1:] != "\n"))
-
-
-def _with_whole_cells(text: bytes) -> bytes:
-    """A line break in a quoted cell becomes a space, so that a row is a line."""
-    if b'"' not in text:
-        return text
-    return _BROKEN_CELL.sub(lambda cell: cell[0].replace(b"\n", b" "), text)
+    if '"' in text:
+        text = _BROKEN_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
+    return text if text.endswith("\n") else f"{text}\n"

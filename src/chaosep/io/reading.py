@@ -15,9 +15,10 @@ from chaosep.intake.table import Column, Table
 from chaosep.io import arrays
 from chaosep.io.atomic import PathLike
 from chaosep.io.columns import cell_table
+from chaosep.io.dialects import cells_of
+from chaosep.io.lines import Lines
 from chaosep.io.names import is_zarr
 from chaosep.io.options import ReadOptions
-from chaosep.io.text import text_cells
 from chaosep.io.workbooks import WORKBOOKS, workbook_cells
 from chaosep.parameters import takes
 
@@ -63,8 +64,9 @@ def _contents(file: Path, options: ReadOptions) -> tuple[xr.DataArray | Channels
     elif suffix in _ARRAYS:
         found = _ARRAYS[suffix](file, options)
     else:
-        cells = (workbook_cells if suffix in WORKBOOKS else text_cells)(file, options)
-        return channels_of(cell_table(cells, options), options), cells.mentioned_as_missing()
+        sheet = workbook_cells(file, options) if suffix in WORKBOOKS else None
+        table, mentioned = cell_table(sheet or cells_of(Lines(file, options), options), options)
+        return channels_of(table, options), mentioned
     if isinstance(found, xr.DataArray):
         return _picked(found, options.column) if options.column else found, []
     values, time = found
