@@ -16,6 +16,20 @@ experiments:
     ica: {solver: natural_gradient, learning_rate: 0.1, steps: 5000}
     statistics: {tail_range: [0.2, 2]}
 
+  # Whether the verdicts hold for other seeds. L-BFGS reaches the same optimum much sooner.
+  lcgl_seeds: &seeds
+    kind: decomposition
+    system: {kind: local_cgl}
+    duration: 20000
+    ica: {tol: 1e-4}
+    skip: [whiten, plot, report]
+    sweep: {seed: [1, 2, 3]}
+
+  ncgl_seeds:
+    <<: *seeds
+    system: {kind: nonlocal_cgl}
+    statistics: {tail_range: [0.2, 2]}
+
   scenarios:
     kind: extraction
     mixture: {degrees: 30}
@@ -34,4 +48,9 @@ experiments:
         score_angles.min_line: [2, 2, 3, 2]
       seed: {from: 0, to: 49}
 
-papers: {local_cgl: lcgl, nonlocal_cgl: ncgl, scenarios: scenarios}
+papers:
+  local_cgl: lcgl
+  nonlocal_cgl: ncgl
+  scenarios: scenarios
+  local_seeds: lcgl_seeds
+  nonlocal_seeds: ncgl_seeds

@@ -13,5 +13,6 @@ with delivering(snakemake) as order:
     files = snakemake.input
     statistics = {"local": load(files.local_cgl[0]), "nonlocal": load(files.nonlocal_cgl[0])}
     figures = [Path(figure) for figure in files.figures]
-    page = report(pd.read_csv(files.claims[0]), figures, statistics)
+    firmness = pd.read_csv(files.sensitivity[0], keep_default_na=False)
+    page = report(pd.read_csv(files.claims[0]), firmness, figures, statistics)
     write_text(order.draft(snakemake.output[0]), page)

@@ -1,5 +1,6 @@
 from . import plots as plots
 from . import stats as stats
+from .decomposition.agreement import agreement as agreement
 from .decomposition.applying import reconstruct as reconstruct
 from .decomposition.applying import transform as transform
 from .decomposition.controls import controls as controls

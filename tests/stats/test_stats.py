@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 import xarray as xr
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import stats
@@ -37,6 +37,27 @@ def test_laminar_lengths_match_a_plain_loop(values):
         runs = [(quiet, len(list(run))) for quiet, run in itertools.groupby(abs(signal) < 2)]
         expected += [0.5 * length for quiet, length in runs[1:-1] if quiet]
     assert cs.stats.laminar_lengths(timed(values), threshold=2).values.tolist() == expected
+
+
+@given(signals, st.lists(st.integers(0, 29), max_size=3))
+def test_nothing_that_touches_a_gap_is_counted(values, gaps):
+    values[[each for each in gaps if each < len(values)]] = np.nan
+    edges = np.flatnonzero(np.isnan(values[:, 0]))
+    pieces = [piece[~np.isnan(piece[:, 0])] for piece in np.split(values, edges)]
+    pieces = [piece for piece in pieces if len(piece) > 1]
+    assume(pieces)
+    for measure in cs.stats.event_intervals, cs.stats.laminar_lengths:
+        expected = [each for piece in pieces for each in measure(timed(piece)).values]
+        assert sorted(measure(timed(values), gaps="skip").values) == sorted(expected)
+
+
+def test_correlation_averages_over_the_pairs_that_are_whole():
+    values = np.random.default_rng(0).normal(size=(50, 1))
+    values[[3, 20]] = np.nan
+    found = cs.stats.correlation(values, lags=[2], gaps="skip")
+    assert found.item() == pytest.approx(np.nanmean(values[:-2] * values[2:]))
+    with pytest.raises(cs.InputError, match="missing"):
+        cs.stats.correlation(values)
 
 
 def test_correlation_follows_a_travelling_pattern():

@@ -2,6 +2,7 @@
 
 import functools
 import json
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -14,9 +15,10 @@ from chaosep.extraction.scores import SCORES
 from chaosep.papers import ica_claims, rqa_claims
 from chaosep.papers.names import SCENARIOS, SOURCES
 from chaosep.papers.scenarios import examples, success_rates
+from chaosep.papers.sensitivity import Group, sensitivity
 from chaosep.stats.decomposed import statistics
 from chaosep.study.schema import StatedClaim
-from chaosep.summary.claims import stated_claims
+from chaosep.summary.claims import Claim, stated_claims
 
 SAMPLES, CELLS = 10_000, 48
 X = 0.375 + np.arange(CELLS) / 512
@@ -41,12 +43,18 @@ def humps(rate):
     return np.array([sech(X, 1, rate, centre) for centre in X])
 
 
+def bursts_after(pauses):
+    return WHITE["sources"] / 9 + 5 * np.isin(TIME, np.cumsum(pauses + 1))
+
+
 def heavy_travelling():
     """Negative, spread over many decades, and passed on from signal to signal."""
     values = -(10 ** np.random.default_rng(0).uniform(-4, 3, SAMPLES))
     return np.column_stack([np.roll(values, j // 2) for j in range(CELLS)])
 
 
+# The made-up bases below come from no record, so they are taken on trust.
+TRUSTED = xr.Dataset({"agreement": ("component", np.ones(CELLS)), "level": 0.5, "reproduced": True})
 WHITE = {
     "field": 10 + noise(SAMPLES, CELLS),
     "basis": noise(CELLS, CELLS),
@@ -59,13 +67,15 @@ CONTROLS = {
     | {"basis": humps(40), "field": 1 - (noise(SAMPLES, CELLS) > 3) @ humps(400)},
     "heavy and travelling": WHITE | {"sources": heavy_travelling()},
     "clockwork": WHITE | {"sources": WHITE["sources"] / 9 - 5 * np.isin(TIME % 200, [0, 27, 50])},
+    "steep pauses": WHITE | {"sources": bursts_after(np.random.default_rng(0).zipf(2.5, SAMPLES))},
     "rough field": WHITE
     | {"field": WHITE["field"].cumsum(axis=1), "pca": np.tri(CELLS) + 1e-3 * WHITE["basis"]},
 }
 LACKING = {
     "wide humps": ["sech_rate", "hole_width"],
     "heavy and travelling": ["symmetric", "flat", "cutoff", "correlation_stays"],
-    "clockwork": ["exponential_tail", "poissonian", "laminar_exponent", "laminar_cutoff"],
+    "clockwork": ["exponential_tail", "poissonian", "laminar_cutoff"],
+    "steep pauses": ["laminar_exponent"],
     "rough field": ["spectra_agree", "pca_spectrum"],
 }
 
@@ -75,7 +85,8 @@ def measured(control):
     parts = CONTROLS[control]
     field = xr.DataArray(parts["field"], dims=["time", "x"], coords={"x": X})
     ica, pca = (decomposition(parts[name], parts["sources"]) for name in ("basis", "pca"))
-    return statistics(field, ica, pca=pca, whiten=pca)
+    with mock.patch("chaosep.stats.decomposed.agreement", return_value=TRUSTED):
+        return statistics(field, ica, pca=pca, whiten=pca)
 
 
 @pytest.mark.parametrize(
@@ -141,6 +152,20 @@ def test_an_experiments_own_claims(fields, measured, verdict):
     summary = xr.Dataset({"rate": rate}, attrs={"parameters": parameters})
     row = stated_claims(summary)[0].row(summary)
     assert (row["measured"], row["verdict"]) == (pytest.approx(measured, nan_ok=True), verdict)
+
+
+def test_verdicts_that_turn_on_a_choice_or_on_the_seed_are_marked():
+    def claim(name, low, high):
+        return Claim(name, "So.", "Its value.", "", lambda evidence: evidence[name], low, high)
+
+    claims = [claim("firm", 0, 1), claim("narrow", 2, 6), claim("late", 0, 1), claim("shaky", 0, 9)]
+    found = {"firm": 0.99, "narrow": 5.5, "late": 0.5, "shaky": 1}
+    group = Group(claims, found, [found, found | {"shaky": 10}])
+    table = sensitivity([group], {"late": claim("late", 0.7, 1)}).set_index("id")
+    assert table.choice.astype(bool).tolist() == [False, True, True, False]
+    assert table.choice["narrow"] == "It would fail with the limit at 5 in place of 6."
+    assert table.chosen_afterwards.tolist() == [False, False, True, False]
+    assert table.same_verdict.tolist() == [2, 2, 2, 1]
 
 
 def test_a_misspelt_statistic_is_an_error():

@@ -1,4 +1,4 @@
-# The three experiments of the papers → their figures, claims and report.
+# The experiments of the papers → their figures, claims and report.
 
 from chaosep.papers.names import ICA_FIGURES, RQA_FIGURES
 
@@ -76,7 +76,7 @@ rule rqa_figures:
 
 
 rule papers_claims:
-    """Judge the papers' claims."""
+    """Judge the papers' claims, and how firm each verdict is."""
     input:
         local_cgl=study.papers_claims.reads("local_cgl"),  # statistics
         nonlocal_cgl=study.papers_claims.reads("nonlocal_cgl"),
@@ -84,8 +84,11 @@ rule papers_claims:
         points=study.papers_claims.reads("points"),
         rates=study.papers_claims.reads("rates"),
         examples=study.papers_claims.reads("examples"),
+        local_seeds=study.papers_claims.reads("local_seeds"),  # summaries, if there are any
+        nonlocal_seeds=study.papers_claims.reads("nonlocal_seeds"),
     output:
-        report(OUT / "claims.csv", category="Claims"),
+        claims=report(OUT / "claims.csv", category="Claims"),
+        sensitivity=OUT / "papers" / "sensitivity.csv",
     log:
         LOGS / "papers_claims" / "papers.log",
     benchmark:
@@ -105,6 +108,7 @@ rule papers_report:
     """Write the page of claims and figures."""
     input:
         claims=study.papers_report.reads("claims"),
+        sensitivity=study.papers_report.reads("sensitivity"),
         figures=study.papers_report.reads("figures"),
         local_cgl=study.papers_report.reads("local_cgl"),  # statistics
         nonlocal_cgl=study.papers_report.reads("nonlocal_cgl"),

@@ -22,6 +22,9 @@ def ica(file: File, /, *, outputs: Outputs = NO_OUTPUTS, **options: Any) -> None
     analysis = Analysis(file, outputs, options | {"uneven": True}, IcaOptions)
     with analysis.naming_the_file():
         result = cs.ica(analysis.data, **analysis.options)
+    agreed = cs.agreement(result)
+    result = result.assign(agreed.rename(level="agreement_level").data_vars)
+    result.attrs["summary"] += f"\n{agreed.attrs['summary']}"
     shares = [f"{share:.1%}" for share in result["variance_share"].values]
     shown = ", ".join(shares[:_MOST_SHARES]) + " …" * (len(shares) > _MOST_SHARES)
     _deliver(analysis, outputs, result, "decomposition", f"Shares of the variance: {shown}")
@@ -38,7 +41,13 @@ def extract(file: File, /, *, outputs: Outputs = NO_OUTPUTS, **options: Any) -> 
 def _deliver(
     analysis: Analysis, outputs: Outputs, result: "xr.Dataset", plot: str, *lines: str
 ) -> None:
-    numbers = result[[name for name, each in result.items() if each.dims == ("component",)]]
+    numbers = result[
+        [
+            name
+            for name, each in result.items()
+            if each.dims == ("component",) or name == "reproduced"
+        ]
+    ]
     outputs.deliver(
         analysis.recorded(result),
         analysis.summary(result.attrs["summary"], *lines),

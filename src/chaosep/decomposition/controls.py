@@ -8,6 +8,7 @@ from chaosep.arrays import Array
 from chaosep.decomposition.ica import ica
 from chaosep.decomposition.options import ControlOptions
 from chaosep.decomposition.ordering import Gaps, extent, locate
+from chaosep.decomposition.solving import sources_of
 from chaosep.decomposition.whitening import Whitening
 from chaosep.errors import InputError
 from chaosep.labelled import described
@@ -26,9 +27,9 @@ def controls(result: xr.Dataset, options: ControlOptions) -> xr.Dataset:
     Returns, along `control`, how localised the vectors are, and the mutual information among the
     sources that the method removes beyond PCA, in nats per component.
     """
-    if "sources" not in getattr(result, "data_vars", ()) or np.iscomplexobj(result["sources"]):
+    sources, basis = sources_of(result, "controls"), result["basis"]
+    if np.iscomplexobj(sources):
         raise InputError("controls takes the result of ica on real data")
-    sources, basis = result["sources"].values, result["basis"]
     flat = basis.values.reshape(len(basis), -1)
     vectors = flat[:, ~np.isnan(flat[0])]
     shuffled = random_phases(sources.T, np.random.default_rng(options.seed)).T

@@ -12,6 +12,7 @@ from chaosep.errors import InputError
 from chaosep.labelled import coords_along, described, positions
 from chaosep.provenance import provenance
 
+FITTING_R2 = 0.8  # a curve that 1/cosh fits less well has no height, rate or centre
 _BAND = 3  # cosine modes on each side of the strongest, which hold a sinusoid of any phase
 
 
@@ -21,7 +22,7 @@ def sech(x: Array, height: float, rate: float, centre: float) -> Array:
 
 
 def fit_sech(x: Array, values: Array) -> tuple[float, float, float, float]:
-    """The least-squares height, rate and centre of `sech`, and the fit's R²."""
+    """The least-squares height, rate and centre of `sech`, NaN if it fits badly, and R²."""
     peak = np.abs(values).argmax()
     shape = values / values[peak]
     width = np.count_nonzero(shape > 0.5) * np.ptp(x) / (len(x) - 1)
@@ -40,6 +41,8 @@ def fit_sech(x: Array, values: Array) -> tuple[float, float, float, float]:
         best, _ = scipy.optimize.leastsq(misses, [1, 2.6, 0], Dfun=slopes, col_deriv=True)
     (height, rate, centre), left = best, misses(best)
     r_squared = 1 - left @ left / max(shape.var() * len(x), np.finfo(float).tiny)
+    if not r_squared >= FITTING_R2:
+        return np.nan, np.nan, np.nan, r_squared
     return height * values[peak], abs(rate) / width, x[peak] + centre * width, r_squared
 
 
@@ -50,7 +53,10 @@ def has_profile(decomposition: xr.Dataset) -> bool:
 
 
 def basis_shape(decomposition: xr.Dataset) -> xr.Dataset:
-    """Describe each basis vector as a hump, a gap and a sinusoid; a complex one by its size."""
+    """Describe each basis vector as a hump, a gap and a sinusoid; a complex one by its size.
+
+    Where 1/cosh fits badly, the hump's numbers are NaN, and the attribute `reason` says so.
+    """
     if not has_profile(decomposition):
         raise InputError(
             f"shapes need one space dimension with at least {FEWEST_CELLS} cells and no mask"
@@ -78,4 +84,7 @@ def basis_shape(decomposition: xr.Dataset) -> xr.Dataset:
         "gapped": (gaps.two_tailed, "the vector changes sign at a sharp step"),
     }
     variables = {name: described("component", *column) for name, column in columns.items()}
-    return xr.Dataset(variables, coords_along(basis, ["component"]), provenance("basis_shape", {}))
+    unfit = np.count_nonzero(np.isnan(rate))
+    reason = f"1/cosh fits {unfit} of the {len(rate)} vectors with R² below {FITTING_R2}"
+    attrs = provenance("basis_shape", {}) | {"reason": reason if unfit else ""}
+    return xr.Dataset(variables, coords_along(basis, ["component"]), attrs)

@@ -1,6 +1,7 @@
 """Run a solver on white data until it has converged."""
 
 import numpy as np
+import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.decomposition import lbfgs, natural_gradient
@@ -8,12 +9,20 @@ from chaosep.decomposition.complex_infomax import ComplexObjective
 from chaosep.decomposition.infomax import Objective, Point
 from chaosep.decomposition.options import SolverOptions
 from chaosep.decomposition.products import gram
-from chaosep.errors import ConvergenceError
+from chaosep.errors import ConvergenceError, InputError
 
 _MOST_STEPS = {"lbfgs": 5_000, "natural_gradient": 100_000}
 _SAMPLES_PER_ENTRY, _FEWEST_SAMPLES = 6, 5000  # of the matrix, for a head start
 _SINGLE_PRECISION_FLOOR = 3e-7
 _ADAPTING_ROUNDS, _ADAPTING_STEPS, _ADAPTING_TOL = 4, 60, 1e-3
+
+
+def sources_of(result: xr.Dataset, user: str) -> Array:
+    """The sources of an ICA, for a check that solves again. Skipped samples are left out."""
+    if "sources" not in getattr(result, "data_vars", ()):
+        raise InputError(f"{user} takes the result of ica")
+    sources = result["sources"].values
+    return sources[~np.isnan(sources[:, 0])] if np.isnan(sources[:, 0]).any() else sources
 
 
 def random_rotation(size: int, dtype: np.dtype, generator: np.random.Generator) -> Array:

@@ -5,8 +5,9 @@ import scipy
 import xarray as xr
 
 from chaosep.arrays import Array
+from chaosep.decomposition.gaussianity import non_gaussian
 from chaosep.decomposition.options import SolverOptions, StabilityOptions
-from chaosep.decomposition.solving import random_rotation, rewhitened, solve
+from chaosep.decomposition.solving import random_rotation, rewhitened, solve, sources_of
 from chaosep.errors import InputError
 from chaosep.labelled import described
 from chaosep.parameters import takes
@@ -24,11 +25,10 @@ def stability(result: xr.Dataset, options: StabilityOptions) -> xr.Dataset:
 
     Returns `restarts` (random starts on the same data) and `stability` (random starts on blocks
     resampled in time), each with the level that 95% of the components of Gaussian data of this
-    size and memory stay below. `stable` says where the stability is above its level.
+    size and memory stay below. `stable` says where the stability is above its level and the
+    source is `non_gaussian`: beside real components, Gaussian directions have little room to move.
     """
-    if "sources" not in getattr(result, "data_vars", ()):
-        raise InputError("stability takes the result of ica")
-    sources = result["sources"].values
+    sources = sources_of(result, "stability")
     generator = np.random.default_rng(options.seed)
     block = options.block or _block_length(sources)
     if 2 * block > len(sources):
@@ -44,12 +44,17 @@ def stability(result: xr.Dataset, options: StabilityOptions) -> xr.Dataset:
         nulls.append(_indices(own, options.runs, block, generator))
     levels = np.quantile(np.concatenate(nulls, axis=1), 0.95, axis=1)
 
+    is_real = non_gaussian(sources)
+    is_stable = is_real & (found[1] > levels[1])
     variables = {
         "restarts": described("component", found[0], "mean correlation after a random start"),
         "stability": described("component", found[1], "mean correlation after block resampling"),
         "gaussian_restarts": described((), levels[0], "95% level of restarts for Gaussian data"),
         "gaussian_stability": described((), levels[1], "95% level of stability for Gaussian data"),
-        "stable": described("component", found[1] > levels[1], "more stable than Gaussian data"),
+        "non_gaussian": described("component", is_real, "further from Gaussian than by chance"),
+        "stable": described(
+            "component", is_stable, "non-Gaussian, and more stable than Gaussian data"
+        ),
     }
     attrs = provenance("stability", options.model_dump() | {"block": block}, options.seed)
     return xr.Dataset(variables, {"component": result["component"].variable}, attrs)

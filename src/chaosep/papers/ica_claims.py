@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import xarray as xr
@@ -328,3 +329,19 @@ NONLOCAL: Claims = [
         _SPREAD,
     ),
 ]
+
+# We replaced these criteria after seeing what they gave, so the report shows both.
+_BY_ID = {claim.id: claim for claim in LOCAL + NONLOCAL}
+FIRST_CRITERIA = {
+    **{
+        name: replace(_BY_ID[name], low=0.4)
+        for name in ("lcgl_pca_delocalised", "ncgl_pca_delocalised")
+    },
+    "ncgl_laminar_cutoff": replace(
+        _BY_ID["ncgl_laminar_cutoff"],
+        method="Number of lengths at 5 to 50 times the fit's end, relative to the power law.",
+        measure=read("laminar_excess"),
+        low=0,
+        high=0.5,
+    ),
+}

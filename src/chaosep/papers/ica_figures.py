@@ -110,7 +110,8 @@ def figure_2(pca: xr.Dataset, ica: xr.Dataset, statistics: xr.Dataset) -> Figure
     one = _numbered(ica, 90)
     fit = statistics.sel(component=one["component"])
     height, rate, centre = (float(fit[f"hump_{name}"]) for name in ("height", "rate", "centre"))
-    x = np.linspace(centre - _ZOOM, centre + _ZOOM, 300)
+    middle = centre if np.isfinite(centre) else float(abs(one["basis"]).idxmax())
+    x = np.linspace(middle - _ZOOM, middle + _ZOOM, 300)
     c.plot(
         one["x"],
         one["basis"],
@@ -121,7 +122,8 @@ def figure_2(pca: xr.Dataset, ica: xr.Dataset, statistics: xr.Dataset) -> Figure
     )
     curve = sech(x, height * float(one["solver_sign"]), rate, centre)
     c.plot(x, curve, "k:", linewidth=1.1, label=r"$1/\cosh[a(x-b)]$")
-    c.text(0.04, 0.94, f"$a={rate:.0f}$\n$b={centre:.3f}$", transform=c.transAxes, va="top")
+    words = f"$a={rate:.0f}$\n$b={centre:.3f}$" if np.isfinite(rate) else "no fit"
+    c.text(0.04, 0.94, words, transform=c.transAxes, va="top")
     c.set(xlabel="$x$", ylabel=r"ICA basis $\mathbf{a}_j$", xlim=(x[0], x[-1]))
     legend_above(c)
     _stereoscopic(d, (ica["basis"] * ica["solver_sign"]).sortby("solver_index"))

@@ -20,6 +20,8 @@ _OF_A_SCENARIO = ("mixture", "extracted", "angles", "evaluation")
 _RATES, _TABLE, _EXAMPLES = _DATASETS = [
     f"papers/{name}" for name in ("success_rates.nc", "success_rates.csv", "examples.nc")
 ]
+_SENSITIVITY = "papers/sensitivity.csv"
+_REPEATS = ("local_seeds", "nonlocal_seeds")
 
 
 class Papers(Options):
@@ -28,6 +30,10 @@ class Papers(Options):
     local_cgl: str = Field(description="A decomposition of the local system, with `keep_field`.")
     nonlocal_cgl: str = Field(description="The same for the nonlocal system.")
     scenarios: str = Field(description="An extraction swept as in config/papers.yaml.")
+    local_seeds: str | None = Field(
+        default=None, description="The local decomposition swept over other seeds, as a check."
+    )
+    nonlocal_seeds: str | None = Field(default=None, description="The same for the nonlocal one.")
 
 
 class PapersStudy(Study):
@@ -70,12 +76,19 @@ class PapersPlan(Plan):
         }
         judged = scenarios | {"rates": [_RATES], "examples": [_EXAMPLES]}
         pictures = _figures(*ICA_FIGURES, *RQA_FIGURES, formats=("png",))
-        shown = fields("statistics") | {"claims": ["claims.csv"], "figures": pictures}
+        repeats = {
+            role: [f"{name}/summary.nc"] if (name := getattr(papers, role)) else []
+            for role in _REPEATS
+        }
+        tables = {"claims": ["claims.csv"], "sensitivity": [_SENSITIVITY]}
+        shown = fields("statistics") | tables | {"figures": pictures}
         templates = template_checksums("report/page.html", "papers/*.html", "papers/captions/*.rst")
         yield job("ica_figures", fields(*_OF_A_FIELD), _figures(*ICA_FIGURES))
         yield job("scenarios", scenarios, _DATASETS)
         yield job("rqa_figures", judged, _figures(*RQA_FIGURES))
-        yield job("papers_claims", fields("statistics") | judged, ["claims.csv"])
+        yield job(
+            "papers_claims", fields("statistics") | judged | repeats, ["claims.csv", _SENSITIVITY]
+        )
         yield job("papers_report", shown, ["report.html"], templates)
 
     def presumed_files(self, folder: Path) -> set[str]:
@@ -87,11 +100,11 @@ class PapersPlan(Plan):
         if not any(each.exists() for each in signs):
             return set()
         if folder != root:
-            return {Path(file).name for file in _DATASETS}
+            return {Path(file).name for file in [*_DATASETS, _SENSITIVITY]}
         return {"claims.csv", "report.html", *_figures(*ICA_FIGURES, *RQA_FIGURES)}
 
     def _check(self, papers: Papers) -> None:
-        for role, name in papers:
+        for role, name in papers.model_dump(exclude_none=True).items():
             if name not in self.sweeps:
                 raise InputError(f"papers.{role}: there is no experiment '{name}'")
             axes, results = self.sweeps[name].axes, self.tasks[name].points[0].keys()
@@ -103,6 +116,11 @@ class PapersPlan(Plan):
                         f"papers.scenarios: '{name}' must be an extraction with score_angles, "
                         f"swept over seed and the groups chaos {list(SOURCES)} "
                         f"and scenario {list(SCENARIOS)}"
+                    )
+            elif role in _REPEATS:
+                if [axis.name for axis in axes] != ["seed"] or "statistics" not in results:
+                    raise InputError(
+                        f"papers.{role}: '{name}' must be a decomposition swept over seed alone"
                     )
             elif axes or not results >= set(_OF_A_FIELD):
                 raise InputError(

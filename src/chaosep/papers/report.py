@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 import xarray as xr
 
+from chaosep.papers.sensitivity import caution
 from chaosep.report.page import embedded, render
 
 _FITS = {
@@ -16,7 +17,12 @@ _FITS = {
 }
 
 
-def report(claims: pd.DataFrame, figures: list[Path], statistics: dict[str, xr.Dataset]) -> str:
+def report(
+    claims: pd.DataFrame,
+    sensitivity: pd.DataFrame,
+    figures: list[Path],
+    statistics: dict[str, xr.Dataset],
+) -> str:
     fits = []
     for subject, (system, name, estimate) in _FITS.items():
         value, error, low, high = (
@@ -35,7 +41,8 @@ def report(claims: pd.DataFrame, figures: list[Path], statistics: dict[str, xr.D
     ]
     return render(
         "papers/report.html",
-        claims=claims.to_dict("records"),
+        claims=claims.merge(sensitivity).to_dict("records"),
+        caution=caution(sensitivity),
         fits=fits,
         figures=pictures,
         statistics=statistics,

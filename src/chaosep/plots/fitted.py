@@ -79,7 +79,9 @@ def _law(
     is_density = f"{fit}_exponent" in statistics
     slope = float(-statistics[f"{fit}_exponent"] if is_density else statistics[f"{fit}_slope"])
     ends = np.array([statistics[f"{fit}_low"], statistics[f"{fit}_high"]])
-    if (inside := (x >= ends[0]) & (x <= ends[1])).any():
+    if np.isnan(slope):
+        label += ": no fit"
+    elif (inside := (x >= ends[0]) & (x <= ends[1])).any():
         # A density's fit follows its many small values, not its few large ones.
         weights = (x * y)[inside] if is_density else None
         level = np.average(np.log(y[inside]) - slope * np.log(x[inside]), weights=weights)

@@ -40,7 +40,7 @@ def of_point(experiment: Experiment, row: int, file: dict[str, Any] | None) -> I
         yield figure, _OVERVIEW_CAPTIONS[experiment.settings["kind"]]
     if points.has(row, "statistics"):
         figure = fitted.fits(points.in_row(row, "statistics"), points.in_row(row, "ica"))
-        yield figure, "Each fit over its data. A line spans the range that was fitted."
+        yield figure, "Each fit over its data. A line spans the range of a fit that holds."
     if points.has(row, "angles"):
         angles = points.in_row(row, "angles")
         curves = angles[[name for name, each in angles.items() if each.dims == ("angle",)]]

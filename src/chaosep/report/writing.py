@@ -51,6 +51,7 @@ def report(
         kind=summary.attrs["kind"],
         remarks=remarks,
         failures=_cells(points.loc[points["failed"], [*dims, "reason"]]),
+        unsupported=_unsupported(summary, dims),
         claims=claims,
         claim_fits=claim_fits,
         figures=[
@@ -62,6 +63,14 @@ def report(
         table=_cells(table) if len(table) > 1 else None,
         study=(experiment.folder / "study.yaml").read_text(encoding="utf-8"),
     )
+
+
+def _unsupported(summary: xr.Dataset, dims: list[Any]) -> dict[str, Any] | None:
+    if "unsupported" not in summary:
+        return None
+    table = as_table(summary[["unsupported"]], dims)
+    table = table.loc[table["unsupported"] != "", [*dims, "unsupported"]]
+    return _cells(table) if len(table) else None
 
 
 def _curves_caption(summary: xr.Dataset) -> str:

@@ -9,13 +9,13 @@ from chaosep.labelled import Data, coords_along, described, spacing
 from chaosep.parameters import takes
 from chaosep.scaling import safe_scale
 from chaosep.stats.inputs import real_signals
-from chaosep.stats.options import CorrelationOptions
+from chaosep.stats.options import SignalCorrelationOptions
 
 
-@takes(CorrelationOptions)
-def correlation(sources: Data, options: CorrelationOptions) -> xr.DataArray:
+@takes(SignalCorrelationOptions)
+def correlation(sources: Data, options: SignalCorrelationOptions) -> xr.DataArray:
     """C(Δj, Δt), the mean of sⱼ(t)·sⱼ₊Δⱼ(t + Δt) over j and t, against `lag` and `offset`."""
-    data = real_signals(sources)
+    data = real_signals(sources, options.gaps)
     if data.ndim != 2 or max(options.lags) >= len(data):
         raise InputError(
             f"correlation needs an array of (time, component) that is longer than the lags, "
@@ -23,13 +23,16 @@ def correlation(sources: Data, options: CorrelationOptions) -> xr.DataArray:
         )
     signals = data.values.astype(float, copy=False)
     samples, count = signals.shape
+    is_whole = ~np.isnan(signals).any(axis=1)
+    signals = signals if is_whole.all() else np.where(is_whole[:, None], signals, 0)
     every = np.arange(1 - count, count)
     offsets = every[np.abs(every) <= options.offsets]
     near = np.abs(every[:, None] - offsets) <= options.smoothing
 
     curves = []
     for lag in options.lags:
-        products = signals[: samples - lag].T @ signals[lag:] / (samples - lag)
+        pairs = np.count_nonzero(is_whole[: samples - lag] & is_whole[lag:]) or np.nan
+        products = signals[: samples - lag].T @ signals[lag:] / pairs
         curves.append([products.diagonal(offset).mean() for offset in every] @ near / near.sum(0))
     coords = {
         "lag": described("lag", np.multiply(options.lags, spacing(data, data.dims[0])), "delay Δt"),

@@ -5,16 +5,22 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from chaosep.decomposition.agreement import agreement
 from chaosep.decomposition.shape import has_profile
-from chaosep.intake.series import time_first
+from chaosep.intake.series import forwards, time_first
 from chaosep.labelled import Data
 from chaosep.provenance import provenance
 from chaosep.stats import signals, vectors
 from chaosep.stats.events import event_intervals, laminar_lengths
 from chaosep.stats.options import StatisticsOptions
-from chaosep.stats.record import Variables, numbers
+from chaosep.stats.record import Reason, Variables, numbers, with_reasons
 from chaosep.stats.survey import moments
+from chaosep.stats.variables import STATISTICS
 from chaosep.stats.whole_field import whole_field
+
+_NOT_REPRODUCED = Reason(
+    "the parts of the record do not agree on the basis; take a longer one or fewer components"
+)
 
 
 def statistics(
@@ -27,42 +33,70 @@ def statistics(
     controls: xr.Dataset | None = None,
     **given: Any,
 ) -> xr.Dataset:
-    """Measure an ICA beside its field, and beside the other results that are at hand."""
+    """Measure an ICA beside its field, and beside the other results that are at hand.
+
+    If the parts of the record do not agree on the basis, its numbers are NaN. Its curves remain.
+    """
     options = StatisticsOptions(**given)
+    field = _field(data, ica)
+    agreed = agreement(ica)
     variables = numbers(
-        sech_rate=None,
         components=ica.sizes["component"],
         ica_steps=ica.attrs["steps"],
         ica_residual=ica.attrs["residual"],
+        agreement=agreed["agreement"].median(),
+        agreement_level=agreed["level"],
     )
-    variables |= moments(data).data_vars
+    variables["component_agreement"] = agreed["agreement"]
+    variables |= moments(field).data_vars
     if (rate := whole_field(data).get("defect_rate")) is not None:
         variables |= numbers(defect_rate=rate)  # a window may be too coarse to show them
     variables |= _checks(stability, controls)
-    if has_profile(ica) and np.iscomplexobj(ica["basis"]):
-        variables |= vectors.phases(ica["basis"])
-    ica = _real(ica)
     if has_profile(ica):
-        field = time_first(data, allow_complex=True)
-        field = abs(field) if np.iscomplexobj(field) else field
-        variables |= vectors.shapes(ica)
+        variables |= vectors.holes(field)
+        variables |= vectors.mean_spectrum("field_spectrum", field, options.spectrum_range)
         if whiten is not None:
             variables |= vectors.whitening_shapes(whiten)
         if pca is not None:
             variables |= vectors.principal_shapes(_real(pca), options.spectrum_range)
+
+    found = _of_the_basis(field, ica, options)
+    if not agreed["reproduced"]:
+        found |= {name: _NOT_REPRODUCED for name in found if name in STATISTICS}
+    attrs = provenance("statistics", options.model_dump())
+    return xr.Dataset(with_reasons(variables | found), attrs=attrs)
+
+
+def _field(data: Data, ica: xr.Dataset) -> xr.DataArray:
+    """The sizes of the samples that were decomposed."""
+    field = forwards(time_first(data, allow_complex=True))
+    field = abs(field) if np.iscomplexobj(field) else field
+    is_kept = ica["sources"][:, 0].notnull().values
+    return field if is_kept.all() else field[is_kept]
+
+
+def _of_the_basis(field: xr.DataArray, ica: xr.Dataset, options: StatisticsOptions) -> Variables:
+    variables = numbers(sech_rate=None)
+    if has_profile(ica) and np.iscomplexobj(ica["basis"]):
+        variables |= vectors.phases(ica["basis"])
+    ica = _real(ica)
+    is_kept = ica["sources"][:, 0].notnull().values
+    if has_profile(ica):
+        variables |= vectors.shapes(ica)
         cell, localised = variables["cell"].values, variables["localised"].values
-        variables |= vectors.holes(field, ica["sources"].values, cell, options.events.threshold)
+        kept = ica["sources"].values[is_kept]
+        variables |= vectors.events(field.values, kept, cell, options.events.threshold)
         if localised.mean() > 0.5:  # the exceptions are left out
             ica = ica.isel(component=localised)
-        variables |= vectors.spectra(field, ica["basis"], options.spectrum_range)
+        variables |= vectors.mean_spectrum("basis_spectrum", ica["basis"], options.spectrum_range)
+        variables |= vectors.single_spectra(ica["basis"], options.spectrum_range)
 
     sources = ica["sources"]
-    variables |= signals.magnitudes(sources.values.ravel(), options.tail_range)
-    variables |= signals.intervals(event_intervals(sources, **options.events.model_dump()))
-    lengths = laminar_lengths(sources, **options.laminar.model_dump())
-    variables |= signals.laminar(lengths, options.laminar_range)
-    variables |= signals.spreading(sources, options.correlation)
-    return xr.Dataset(variables, attrs=provenance("statistics", options.model_dump()))
+    variables |= signals.magnitudes(sources.values[is_kept].ravel(), options.tail_range)
+    waits = event_intervals(sources, **options.events.model_dump(), gaps="skip")
+    lengths = laminar_lengths(sources, **options.laminar.model_dump(), gaps="skip")
+    variables |= signals.intervals(waits) | signals.laminar(lengths, options.laminar_range)
+    return variables | signals.spreading(sources, options.correlation)
 
 
 def _checks(stability: xr.Dataset | None, controls: xr.Dataset | None) -> Variables:

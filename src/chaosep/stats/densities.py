@@ -1,5 +1,7 @@
 """Probability densities of pooled values."""
 
+import math
+
 import numpy as np
 import xarray as xr
 
@@ -21,6 +23,17 @@ def pooled(data: Data) -> tuple[Array, float | None]:
     step = getattr(data, "attrs", {}).get("resolution", 1.0)
     is_lattice = all(_is_whole(part / step) for part in (values[:100], values[100:]))
     return values, step if is_lattice else None
+
+
+def times_of(data: Data, places: Array) -> Array:
+    """The sample in time from which each of these `pooled` values comes."""
+    data = main_variable(data) if isinstance(data, xr.Dataset) else data
+    if isinstance(data, xr.DataArray) and data.ndim == 1 and "sample" in data.coords:
+        return data["sample"].values[places]
+    shape = np.shape(time_first(data, True) if hasattr(data, "columns") else data)
+    dims = getattr(data, "dims", ())
+    axis = dims.index("time") if "time" in dims else int(np.argmax(shape))
+    return places if len(shape) == 1 else places // math.prod(shape[axis + 1 :]) % shape[axis]
 
 
 def _is_whole(values: Array) -> bool:

@@ -4,41 +4,53 @@ import numpy as np
 import xarray as xr
 
 from chaosep.arrays import Array
-from chaosep.labelled import Data, spacing
+from chaosep.labelled import Data, described, spacing
 from chaosep.parameters import takes
 from chaosep.stats.inputs import real_signals
-from chaosep.stats.options import EventOptions, LaminarOptions
+from chaosep.stats.options import EventIntervalOptions, LaminarLengthOptions
 
 
-@takes(EventOptions)
-def event_intervals(sources: Data, options: EventOptions) -> xr.DataArray:
+@takes(EventIntervalOptions)
+def event_intervals(sources: Data, options: EventIntervalOptions) -> xr.DataArray:
     """The times between successive threshold crossings of each signal, pooled."""
-    signals, step = _signals(sources)
+    signals, step = _signals(sources, options.gaps)
     beyond = signals < options.threshold if options.threshold < 0 else signals > options.threshold
     signal, time = np.nonzero(beyond[:, 1:] & ~beyond[:, :-1])
-    same = np.diff(signal) == 0
-    return _pooled(np.diff(time)[same], signal[1:][same], step, "interval between events")
+    whole = _unbroken(signals, signal, time)
+    return _stretches(signal, time, whole, step, "interval between events")
 
 
-@takes(LaminarOptions)
-def laminar_lengths(sources: Data, options: LaminarOptions) -> xr.DataArray:
+@takes(LaminarLengthOptions)
+def laminar_lengths(sources: Data, options: LaminarLengthOptions) -> xr.DataArray:
     """The durations of the stretches with |s| below the threshold, pooled.
 
-    Stretches that the start or the end of the record cuts are left out.
+    Stretches that a gap or an end of the record cuts are left out.
     """
-    signals, step = _signals(sources)
+    signals, step = _signals(sources, options.gaps)
     laminar = np.abs(signals) < options.threshold
     signal, time = np.nonzero(laminar[:, 1:] != laminar[:, :-1])
-    whole = (np.diff(signal) == 0) & laminar[signal, time + 1][:-1]
-    return _pooled(np.diff(time)[whole], signal[1:][whole], step, "laminar length")
+    whole = _unbroken(signals, signal, time) & laminar[signal, time + 1][:-1]
+    return _stretches(signal, time, whole, step, "laminar length")
 
 
-def _signals(sources: Data) -> tuple[Array, float]:
-    data = real_signals(sources)
+def _signals(sources: Data, gaps: str) -> tuple[Array, float]:
+    data = real_signals(sources, gaps)
     return data.values.reshape(len(data), -1).T, spacing(data, data.dims[0])
 
 
-def _pooled(samples: Array, signal: Array, step: float, long_name: str) -> xr.DataArray:
-    attrs = {"long_name": long_name, "resolution": step}
-    coords = {"signal": ("event", signal, {"long_name": "index of the signal"})}
-    return xr.DataArray(samples * step, coords, "event", attrs=attrs)
+def _unbroken(signals: Array, signal: Array, time: Array) -> Array:
+    """Whether each crossing and the next are of one signal, with no gap at or between them."""
+    gaps = np.flatnonzero(np.isnan(signals))
+    places = signal * signals.shape[1] + time
+    before, until = np.searchsorted(gaps, places[:-1]), np.searchsorted(gaps, places[1:] + 2)
+    return (np.diff(signal) == 0) & (before == until)
+
+
+def _stretches(signal: Array, time: Array, kept: Array, step: float, name: str) -> xr.DataArray:
+    """The kept times from one crossing to the next. A crossing follows the sample `time`."""
+    coords = {
+        "signal": described("event", signal[1:][kept], "index of the signal"),
+        "sample": described("event", time[:-1][kept] + 1, "index of the first sample"),
+    }
+    attrs = {"long_name": name, "resolution": step}
+    return xr.DataArray(np.diff(time)[kept] * step, coords, "event", attrs=attrs)

@@ -1,9 +1,6 @@
-"""Power laws, fitted to samples by maximum likelihood and to curves by regression."""
-
-from dataclasses import dataclass
+"""Power laws, fitted to samples by maximum likelihood."""
 
 import numpy as np
-import scipy
 import xarray as xr
 
 from chaosep.arrays import Array
@@ -11,48 +8,19 @@ from chaosep.errors import InputError
 from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
-from chaosep.stats.densities import pooled
+from chaosep.stats.densities import pooled, times_of
+from chaosep.stats.dependence import variance_of_sum
+from chaosep.stats.estimates import Estimate
+from chaosep.stats.laws import Fit, PowerLaw
 from chaosep.stats.options import RangeOptions
 
 _FEWEST_VALUES = 10
 _CANDIDATES = 40  # lower ends that are tried when none is given
-_SUMMED_TERMS = 1000  # of a discrete law; an integral is as good for the rest
-_CHECKED_VALUES = 2000  # at which the distance between distributions is taken
-
-
-@dataclass(frozen=True)
-class PowerLaw:
-    """p(x) ∝ x^−α from `low` to `high`, on the whole numbers if `discrete`."""
-
-    low: float
-    high: float
-    discrete: bool
-
-    def mass(self, exponent: float, upper: Array | float) -> Array:
-        """The sum or integral of (x/low)^−α from `low` to `upper`."""
-        start, head = self.low, np.zeros(())
-        if self.discrete:
-            sums = np.cumsum((1 + np.arange(_SUMMED_TERMS) / self.low) ** -exponent)
-            head = sums[np.minimum(np.subtract(upper, self.low), _SUMMED_TERMS - 1).astype(int)]
-            start += _SUMMED_TERMS - 0.5
-            upper = np.maximum(np.add(upper, 0.5), start)
-        rest = scipy.special.boxcox(np.divide(upper, start), 1 - exponent)
-        return head + self.low * (start / self.low) ** (1 - exponent) * rest
-
-    def fit(self, inside: Array, mean_log: float) -> tuple[float, float, float]:
-        """The exponent, its standard error and the distance from the sorted values `inside`."""
-
-        def loss(exponent: float) -> float:
-            return exponent * (mean_log - np.log(self.low)) + np.log(self.mass(exponent, self.high))
-
-        bounds = (1.001 if np.isinf(self.high) else -20, 50)
-        exponent = scipy.optimize.minimize_scalar(loss, bounds=bounds, options={"xatol": 1e-8}).x
-        information = (loss(exponent + 5e-4) - 2 * loss(exponent) + loss(exponent - 5e-4)) / 25e-8
-        checked = inside[:: -(-len(inside) // _CHECKED_VALUES)]
-        expected = self.mass(exponent, checked) / self.mass(exponent, self.high)
-        observed = np.searchsorted(inside, checked, "right") / len(inside)
-        error = (len(inside) * max(information, 1e-300)) ** -0.5
-        return exponent, error, np.abs(observed - expected).max()
+_SHARPNESS = 6  # a candidate weighs as this power of its closeness; set by the intervals' coverage
+_NEGLIGIBLE_DISTANCE, _GROSS_DISTANCE = 0.03, 0.1
+_CHANCE_DISTANCE = 1.36  # over the root of the count: Kolmogorov's 95% level
+_CLEARLY_CLOSER = 2 / 3
+_CLEARLY_LIKELIER = 3  # in log-likelihood: twenty times as likely
 
 
 @takes(RangeOptions)
@@ -60,70 +28,82 @@ def fit_power_law(values: Data, options: RangeOptions) -> xr.Dataset:
     """Fit p(x) ∝ x^−exponent to samples by maximum likelihood.
 
     Whole numbers and durations get the discrete law. Without `low`, the lower end that gives the
-    smallest Kolmogorov–Smirnov `distance` is taken. `error` is the standard error for independent
-    samples, and `interval` the 95% confidence interval.
+    smallest Kolmogorov–Smirnov `distance` is taken. The standard `error` and the 95% `interval`
+    allow for that choice, and for correlation in time and between signals. An exponent that the
+    values do not bear is NaN, and the attribute `reason` says why.
     """
-    sample, step = pooled(values)
+    given, step = pooled(values)
     unit = step or 1.0
-    sample = np.sort((sample / unit).round() if step else sample)
     low, high = (options.low or 0) / unit, (options.high or np.inf) / unit
     if step:
-        low, high = np.ceil(low - 1e-6), np.floor(high + 1e-6)
-    sample = sample[(sample > 0) & (sample >= low) & (sample <= high)]
+        given, low, high = (given / unit).round(), np.ceil(low - 1e-6), np.floor(high + 1e-6)
+    places = np.flatnonzero((given >= low if low else given > 0) & (given <= high))
+    given = given[places]
+    sample = np.sort(given)
     if len(sample) < _FEWEST_VALUES or sample[0] == sample[-1]:
         raise InputError(
             f"a fit needs {_FEWEST_VALUES} positive values that are not all equal, and the range "
             f"holds {len(sample)}; widen it or take more data"
         )
 
-    # A tail of under a hundredth of the values is not tried: it would fit anything.
+    logs = np.log(given)
+    laws = [PowerLaw(each, high, bool(step)) for each in ([low] if low else _lower_ends(sample))]
+    tails = [sample[np.searchsorted(sample, law.low) :] for law in laws]
+    means = [logs.mean()] if low else _mean_logs(sample, tails)
+    fits = list(map(PowerLaw.fit, laws, tails, means))
+    best = int(np.argmin([fit.distance for fit in fits]))
+    law, tail, fit = laws[best], tails[best], fits[best]
+
+    scores = np.where(given >= law.low, logs - means[best], 0)
+    is_sorted = (given == sample).all() or (given == sample[::-1]).all()  # so the order is lost
+    inflation, freedom = (1, np.inf) if is_sorted else _dependence(scores, times_of(values, places))
+    error = np.sqrt(inflation * fit.error**2 + _variance_of_choice(fits, fit))
+    reason = _objection(law, tail, fit, len(tail) / inflation, is_chosen=not low)
+    span = law.low * unit, high * unit
+    estimate = Estimate("exponent", fit.exponent, error, freedom, span, len(tail), reason)
+    distance = described((), fit.distance, "Kolmogorov–Smirnov distance from the fit")
+    attrs = provenance("fit_exponent", options.model_dump()) | {"reason": reason}
+    return xr.Dataset(estimate.variables() | {"distance": distance}, attrs=attrs)
+
+
+def _lower_ends(sample: Array) -> Array:
+    """A tail of under a hundredth of the values is not tried: it would fit anything."""
     tails = np.geomspace(len(sample), max(len(sample) / 100, _FEWEST_VALUES), _CANDIDATES)
     lows = np.unique(sample[-tails.round().astype(int)])
-    log_sums = np.cumsum(np.log(sample[::-1]))[::-1]
-    fits = []
-    for start in [low] if options.low else lows[lows < sample[-1]]:
-        first = np.searchsorted(sample, start)
-        count = len(sample) - int(first)
-        law = PowerLaw(start, high, discrete=bool(step))
-        fits.append((*law.fit(sample[first:], log_sums[first] / count), start, count))
-    exponent, error, distance, start, count = min(fits, key=lambda fit: fit[2])
-    variables = _estimate("exponent", exponent, error, 1.96, (start * unit, high * unit), count)
-    variables["distance"] = described((), distance, "Kolmogorov–Smirnov distance from the fit")
-    return xr.Dataset(variables, attrs=provenance("fit_exponent", options.model_dump()))
+    return lows[lows < sample[-1]]
 
 
-@takes(RangeOptions)
-def fit_slope(curve: xr.DataArray, options: RangeOptions) -> xr.Dataset:
-    """Fit a straight line to a curve, such as a spectrum, on logarithmic axes.
-
-    Returns `slope` with its standard `error` and 95% `interval`, `prefactor` and `r_squared`.
-    """
-    if getattr(curve, "ndim", None) != 1 or not isinstance(curve, xr.DataArray):
-        raise InputError("fit_slope needs a DataArray along one coordinate")
-    x, y = curve[curve.dims[0]].values, curve.values
-    inside = (x > 0) & (y > 0) & (x >= (options.low or 0)) & (x <= (options.high or np.inf))
-    count = int(inside.sum())
-    if count < 3:
-        raise InputError(f"a slope needs 3 positive points, and the range holds {count}; widen it")
-    line = scipy.stats.linregress(np.log(x[inside]), np.log(y[inside]))
-    width = scipy.special.stdtrit(count - 2, 0.975)
-    span = x[inside].min(), x[inside].max()
-    variables = _estimate("slope", line.slope, line.stderr, width, span, count) | {
-        "prefactor": described((), np.exp(line.intercept), "value of the line at 1"),
-        "r_squared": described((), line.rvalue**2, "R² on logarithmic axes"),
-    }
-    return xr.Dataset(variables, attrs=provenance("fit_slope", options.model_dump()))
+def _mean_logs(sample: Array, tails: list[Array]) -> list[float]:
+    sums = np.cumsum(np.log(sample[::-1]))
+    return [sums[len(tail) - 1] / len(tail) for tail in tails]
 
 
-def _estimate(
-    name: str, value: float, error: float, width: float, span: tuple[float, float], count: int
-) -> dict[str, xr.Variable]:
-    interval = [value - width * error, value + width * error]
-    return {
-        name: described((), value, f"fitted {name}"),
-        "error": described((), error, f"standard error of the {name}"),
-        "interval": described("bound", interval, f"95% confidence interval of the {name}"),
-        "low": described((), span[0], "lower end of the fitted range"),
-        "high": described((), span[1], "upper end of the fitted range"),
-        "count": described((), count, "number of values in the range"),
-    }
+def _dependence(scores: Array, times: Array) -> tuple[float, float]:
+    """How many times the variance exceeds that for independent values, and how surely."""
+    variance, freedom = variance_of_sum(np.bincount(times - times.min(), scores))
+    return max(variance / (scores @ scores), 1), freedom
+
+
+def _variance_of_choice(fits: list[Fit], best: Fit) -> float:
+    """The spread of the exponents over the lower ends that fit about as well."""
+    exponents, distances = np.transpose([(fit.exponent, fit.distance) for fit in fits])
+    weights = (np.maximum(best.distance, 1e-12) / np.maximum(distances, 1e-12)) ** _SHARPNESS
+    return np.average((exponents - best.exponent) ** 2, weights=weights)
+
+
+def _objection(law: PowerLaw, tail: Array, fit: Fit, independent: float, is_chosen: bool) -> str:
+    """Why the values do not bear the fit, if they do not."""
+    if fit.is_at_bound:
+        return f"the best exponent is at the end of the search, {fit.exponent:.3g}"
+    is_off = fit.distance > max(_NEGLIGIBLE_DISTANCE, _CHANCE_DISTANCE / np.sqrt(independent))
+    if not is_off and not is_chosen:
+        return ""
+    distance, log_likelihood = law.exponential_rival(tail)
+    distances = f"Kolmogorov–Smirnov distance {fit.distance:.2g}"
+    if is_off and distance < _CLEARLY_CLOSER * fit.distance:
+        return f"an exponential law fits better ({distances}, against {distance:.2g})"
+    if is_off and fit.distance > _GROSS_DISTANCE:
+        return f"the values do not follow a power law ({distances})"
+    if is_chosen and fit.log_likelihood < log_likelihood + _CLEARLY_LIKELIER:
+        return "an exponential law fits the tail as well"  # any short tail looks like a power law
+    return ""

@@ -7,7 +7,7 @@ from chaosep.intake.series import complete, time_first
 from chaosep.labelled import Data
 
 
-def real_signals(data: Data, even: bool = True) -> xr.DataArray:
-    """Finite values with time first, in even steps. Complex ones count by their size."""
-    signals = complete(time_first(data, allow_complex=True), even=even)
+def real_signals(data: Data, gaps: str = "refuse", even: bool = True) -> xr.DataArray:
+    """Values with time first, in even steps; NaN for skipped gaps. Complex ones count by size."""
+    signals = complete(time_first(data, allow_complex=True), gaps, even)
     return abs(signals) if np.iscomplexobj(signals) else signals

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from chaosep.intake.options import Gaps
 from chaosep.parameters import Count, Natural, Options, Positive, Real, Seed, rising
 
 
@@ -36,6 +37,24 @@ class CorrelationOptions(Options):
     )
     offsets: Natural = Field(default=40, description="The largest |Δj|.")
     smoothing: Natural = Field(default=0, description="Average over so many Δj on each side.")
+
+
+class GapOptions(Options):
+    gaps: Gaps = Field(
+        default="refuse", description="Refuse missing values, or leave out what touches one."
+    )
+
+
+class EventIntervalOptions(GapOptions, EventOptions):
+    pass
+
+
+class LaminarLengthOptions(GapOptions, LaminarOptions):
+    pass
+
+
+class SignalCorrelationOptions(GapOptions, CorrelationOptions):
+    pass
 
 
 class SpectrumOptions(Options):

@@ -8,17 +8,41 @@ import xarray as xr
 
 from chaosep.errors import InputError
 from chaosep.labelled import described
-from chaosep.stats.fits import fit_slope
+from chaosep.stats.slopes import fit_slope
 from chaosep.stats.variables import LAW_PARTS, SLOPE_PARTS, STATISTICS
 
 Variables = dict[Hashable, Any]
 
+_MOST_NAMED = 4
+
+
+class Reason(str):
+    """Stands in place of a number that the data does not bear."""
+
 
 def numbers(**values: Any) -> Variables:
     return {
-        name: described((), np.nan if value is None else float(value), STATISTICS[name])
+        name: value
+        if isinstance(value, Reason)
+        else described((), np.nan if value is None else float(value), STATISTICS[name])
         for name, value in values.items()
     }
+
+
+def value_of(variable: Any) -> float:
+    return np.nan if isinstance(variable, Reason) else float(variable)
+
+
+def with_reasons(variables: Variables) -> Variables:
+    """NaN for each `Reason`, and all of those in words in the variable `unsupported`."""
+    reasons = {str(name): each for name, each in variables.items() if isinstance(each, Reason)}
+    lines = []
+    for reason in dict.fromkeys(reasons.values()):
+        names = [name for name in reasons if reasons[name] == reason]
+        subject = ", ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} statistics"
+        lines.append(f"{subject}: {reason}")
+    words = described((), np.array("; ".join(lines), object), STATISTICS["unsupported"])
+    return variables | numbers(**dict.fromkeys(reasons)) | {"unsupported": words}
 
 
 def curve(values: xr.DataArray, dim: str, long_name: str) -> xr.DataArray:
@@ -31,7 +55,11 @@ def fitted(name: str, fit: Callable[..., xr.Dataset], data: Any, ends: Any) -> V
     """A power-law fit over a range, as the variables `<name>_<part>`."""
     parts = SLOPE_PARTS if fit is fit_slope else LAW_PARTS
     try:
-        result: Any = fit(data, low=ends[0], high=ends[1])
+        result = fit(data, low=ends[0], high=ends[1])
+        values: dict[str, Any] = {part: result[part] for part in parts}
+        reason = result.attrs["reason"]
     except InputError:
-        result = dict.fromkeys(parts)
-    return numbers(**{f"{name}_{part}": result[part] for part in parts})
+        values, reason = dict.fromkeys(parts), "the range holds too few values"
+    if reason:
+        values[next(iter(parts))] = Reason(reason)
+    return numbers(**{f"{name}_{part}": value for part, value in values.items()})

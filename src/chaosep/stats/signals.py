@@ -1,5 +1,7 @@
 """Statistics of the decomposed signals."""
 
+from typing import Any
+
 import numpy as np
 import scipy
 import xarray as xr
@@ -7,9 +9,10 @@ import xarray as xr
 from chaosep.arrays import Array
 from chaosep.stats.correlations import correlation
 from chaosep.stats.densities import density
-from chaosep.stats.fits import PowerLaw, fit_power_law
+from chaosep.stats.fits import fit_power_law
+from chaosep.stats.laws import PowerLaw
 from chaosep.stats.options import CorrelationOptions
-from chaosep.stats.record import Variables, curve, fitted, numbers
+from chaosep.stats.record import Variables, curve, fitted, numbers, value_of
 
 _MAGNITUDES, _SMALL = (1e-3, 1e2), (1e-3, 2e-2)
 _EARLY, _PLATEAU, _DIP_WIDTH = slice(1, 19), slice(24, 59), 5  # of the lengths 1, 2, …
@@ -28,7 +31,7 @@ def magnitudes(values: Array, tail: tuple[float, float]) -> Variables:
     return variables | numbers(
         skewness=scipy.stats.skew(values),
         kurtosis=scipy.stats.kurtosis(values),
-        tail_excess=_excess(sizes, float(variables["tail_exponent"]), *tail),
+        tail_excess=_excess(sizes, value_of(variables["tail_exponent"]), *tail),
     )
 
 
@@ -60,16 +63,15 @@ def laminar(times: xr.DataArray, fit_range: tuple[float, float]) -> Variables:
     counted = density(times, scale="log", low=step, high=1e4 * step)
     fit = fitted("laminar", fit_power_law, times, np.multiply(fit_range, step))
     return {"laminar_density": curve(counted, "laminar_length", "laminar length"), **fit} | numbers(
-        laminar_excess=_excess(lengths, float(fit["laminar_exponent"]), *fit_range),
+        laminar_excess=_excess(lengths, value_of(fit["laminar_exponent"]), *fit_range),
         laminar_variation=_variation(lengths),
     )
 
 
 def spreading(sources: xr.DataArray, options: CorrelationOptions) -> Variables:
     lags = sorted({0, *(lag for lag in options.lags if lag < len(sources))})
-    curves = correlation(
-        sources, lags=tuple(lags), offsets=options.offsets, smoothing=options.smoothing
-    )
+    given: dict[str, Any] = options.model_dump() | {"lags": lags}
+    curves = correlation(sources, **given, gaps="skip")
     far = curves.values[1:, np.abs(curves["offset"].values) >= _FAR_OFFSET]
     spread = np.abs(far).max() / curves.values[0].max() if far.size else None
     return {"correlation": curves} | numbers(correlation_spread=spread)

@@ -37,9 +37,11 @@ STATISTICS = {
     "components": "number of components",
     "ica_steps": "steps of the ICA solver",
     "ica_residual": "largest entry of I − E[φ(y)yᵀ]",
+    "agreement": "median correlation between the sources that parts of the record give",
+    "agreement_level": "agreement from which the basis counts as reproduced",
     "stability": "median stability of the components",
     "gaussian_stability": "95% level of stability for Gaussian data",
-    "stable_share": "share of components more stable than Gaussian data",
+    "stable_share": "share of components that are non-Gaussian and more stable than Gaussian data",
     **{f"control_{name}": words for name, words in CONTROLS.items()},
     **FORMS,
     **{f"whitening_{name}": f"{words}, whitening alone" for name, words in FORMS.items()},
@@ -71,4 +73,5 @@ STATISTICS = {
         for name, (subject, parts) in _FITS.items()
         for part, words in parts.items()
     },
+    "unsupported": "which statistics the data does not bear, and why",
 }

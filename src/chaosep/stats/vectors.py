@@ -1,14 +1,16 @@
 """Statistics of basis vectors along one space dimension."""
 
+from typing import Any
+
 import numpy as np
 import scipy
 import xarray as xr
 
 from chaosep.arrays import Array
-from chaosep.decomposition.shape import basis_shape, fit_sech
+from chaosep.decomposition.shape import FITTING_R2, basis_shape, fit_sech
 from chaosep.labelled import positions
-from chaosep.stats.fits import fit_slope
-from chaosep.stats.record import Variables, curve, fitted, numbers
+from chaosep.stats.record import Reason, Variables, curve, fitted, numbers, value_of
+from chaosep.stats.slopes import fit_slope
 from chaosep.stats.spectra import spectrum
 
 _HOLE_DEPTH = 3  # standard deviations below the mean
@@ -17,10 +19,11 @@ _HOLE_DEPTH = 3  # standard deviations below the mean
 def shapes(ica: xr.Dataset) -> Variables:
     shape = basis_shape(ica)
     rate, cell, localised = (shape[name].values for name in ("hump_rate", "cell", "localised"))
-    alike = (shape["hump_r2"] >= 0.9) & (np.abs(rate / np.median(rate) - 1) <= 0.25)
+    forms = _forms(shape)
+    alike = (shape["hump_r2"] >= 0.9) & (np.abs(rate / value_of(forms["sech_rate"]) - 1) <= 0.25)
     voids = np.diff(np.sort(cell[localised]), prepend=-1, append=ica["basis"].shape[1]) - 1
     return dict(shape.data_vars) | numbers(
-        **_forms(shape),
+        **forms,
         localised_share=localised.mean(),
         alike_share=alike.mean(),
         ordered_share=(np.abs(cell - ica["solver_index"]) <= 2).mean(),
@@ -43,12 +46,17 @@ def principal_shapes(pca: xr.Dataset, modes: tuple[float, float]) -> Variables:
     )
 
 
-def _forms(shape: xr.Dataset) -> dict[str, xr.DataArray]:
+def _forms(shape: xr.Dataset) -> dict[str, Any]:
+    r_squared = shape["hump_r2"].median()
     return {
-        "sech_rate": shape["hump_rate"].median(),
-        "sech_r2": shape["hump_r2"].median(),
+        "sech_rate": _if_fitting(shape["hump_rate"].median(), float(r_squared)),
+        "sech_r2": r_squared,
         "gapped_share": shape["gapped"].mean(),
     }
+
+
+def _if_fitting(rate: Any, r_squared: float) -> Any:
+    return rate if r_squared >= FITTING_R2 else Reason(f"1/cosh fits badly (R² {r_squared:.2f})")
 
 
 def phases(basis: xr.DataArray) -> Variables:
@@ -58,32 +66,39 @@ def phases(basis: xr.DataArray) -> Variables:
     return numbers(phase_spread=np.median(1 - realness))
 
 
-def holes(field: xr.DataArray, sources: Array, cell: Array, threshold: float) -> Variables:
-    """What the field does during the sources' events, and how wide its own holes are."""
+def events(field: Array, sources: Array, cell: Array, threshold: float) -> Variables:
+    """What the field does during the sources' events."""
+    under = field[:, cell][sources < threshold if threshold < 0 else sources > threshold]
+    return numbers(
+        event_anomaly=(under.mean() - field.mean()) / field.std() if under.size else None
+    )
+
+
+def holes(field: xr.DataArray) -> Variables:
+    """How wide the field's own holes are."""
     anomaly = (field.values - field.values.mean()) / field.values.std()
-    under = anomaly[:, cell][sources < threshold if threshold < 0 else sources > threshold]
     reach = anomaly.shape[1] // 8
     lowest = anomaly == scipy.ndimage.minimum_filter1d(anomaly, 2 * reach + 1)
     times, starts = np.nonzero((lowest & (anomaly < -_HOLE_DEPTH))[:, reach:-reach])
-    rate = None
-    if len(times):
-        offsets = np.arange(2 * reach + 1)
-        profile = anomaly[times[:, None], starts[:, None] + offsets].mean(axis=0)
-        rate = fit_sech(positions(field, field.dims[1])[offsets], profile)[1]
-    return numbers(event_anomaly=under.mean() if under.size else None, hole_rate=rate)
+    if not len(times):
+        return numbers(hole_rate=None)
+    offsets = np.arange(2 * reach + 1)
+    profile = anomaly[times[:, None], starts[:, None] + offsets].mean(axis=0)
+    _, rate, _, r_squared = fit_sech(positions(field, field.dims[1])[offsets], profile)
+    return numbers(hole_rate=_if_fitting(rate, r_squared))
 
 
-def spectra(field: xr.DataArray, ica: xr.DataArray, modes: tuple[float, float]) -> Variables:
-    variables: Variables = {}
-    for name, data in ("field", field), ("basis", ica):
-        mean = spectrum(data).swap_dims(wavenumber="mode")
-        variables[f"{name}_spectrum"] = curve(mean, "mode", "wavenumber, in cycles per window")
-        variables |= fitted(f"{name}_spectrum", fit_slope, mean, modes)
-    r_squared = _straightness(ica, modes)
-    variables["spectrum_r2"] = r_squared.assign_attrs(
-        long_name="R² of a power law for the spectrum"
-    )
-    return variables | numbers(ica_spectrum_r2=r_squared.median())
+def mean_spectrum(name: str, data: xr.DataArray, modes: tuple[float, float]) -> Variables:
+    rows = spectrum(data, average=False).swap_dims(wavenumber="mode")
+    mean = rows.mean(rows.dims[:1], dtype=float, keep_attrs=True)
+    drawn = curve(mean, "mode", "wavenumber, in cycles per window")
+    return {name: drawn} | fitted(name, fit_slope, rows, modes)
+
+
+def single_spectra(basis: xr.DataArray, modes: tuple[float, float]) -> Variables:
+    r_squared = _straightness(basis, modes)
+    each = r_squared.assign_attrs(long_name="R² of a power law for the spectrum")
+    return {"spectrum_r2": each} | numbers(ica_spectrum_r2=r_squared.median())
 
 
 def _straightness(basis: xr.DataArray, modes: tuple[float, float]) -> xr.DataArray:

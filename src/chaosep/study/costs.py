@@ -52,7 +52,8 @@ def controls(point: Any, data: Shape) -> Cost:
 
 
 def statistics(point: Any, data: Shape) -> Cost:
-    return Cost((min(data), 100), 0.1 + 5e-7 * data[0] * _components(point, data), 20)
+    seconds = 0.1 + 5e-7 * data[0] * _components(point, data) + 25 * _ica_step(point, data)
+    return Cost((min(data), 100), seconds, 20)
 
 
 def mixing(point: Any, data: Shape) -> Cost:

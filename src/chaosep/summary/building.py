@@ -58,7 +58,12 @@ def write_summary(plan: Plan, results: Results, draft: Callable[[str], Path]) ->
         "failed": int(points["failed"].sum()),
         "failures": failures,
         "numbers": headline_numbers(summary, plan["experiment"]["plot"]),
-        "notes": plan["remarks"] + cohort_notes(summary) + _unused_labels(summary, plan),
+        "notes": [
+            *plan["remarks"],
+            *cohort_notes(summary),
+            *_support_notes(summary),
+            *_unused_labels(summary, plan),
+        ],
     }
 
 
@@ -76,7 +81,9 @@ def summarise(plan: Plan, results: Results) -> xr.Dataset:
         if stage == "measure":
             part = _as_measure(part, result, values)
         values = xr.merge([values, part], join="outer", compat="equals")
-    last = ["failed", "reason"]
+    if "unsupported" in values:
+        values["unsupported"] = values["unsupported"].fillna("")
+    last = [name for name in ("unsupported", "failed", "reason") if name in values]
     return _on_axes(values[[name for name in values if name not in last] + last], plan)
 
 
@@ -149,6 +156,25 @@ def _on_axes(values: xr.Dataset, plan: Plan) -> xr.Dataset:
         if label := labels.get(each.attrs.get("key")) or labels.get(name):
             each.attrs["label"] = label
     return summary
+
+
+def _support_notes(summary: xr.Dataset) -> list[str]:
+    """Whether the bases were reproduced, and whether numbers were withheld."""
+    if "agreement" not in summary:
+        return []
+    checked = int(summary["agreement"].count())
+    agreed = int((summary["agreement"] >= summary["agreement_level"]).sum())
+    if agreed == checked:
+        notes = ["the parts of the record agree on the basis" + " at every point" * (checked > 1)]
+    else:
+        where = f" at {checked - agreed} of {checked} points" * (checked > 1)
+        notes = [
+            f"the parts of the record do not agree on the basis{where}, so its statistics are "
+            "left out; take a longer record or fewer components"
+        ]
+    if int((summary["unsupported"] != "").sum()) > checked - agreed:
+        notes.append("fits that the data does not bear are left out; `unsupported` says why")
+    return notes
 
 
 def _unused_labels(summary: xr.Dataset, plan: Plan) -> list[str]:

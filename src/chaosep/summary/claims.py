@@ -48,7 +48,7 @@ def judge(*groups: tuple[Iterable[Claim[Any]], Any]) -> pd.DataFrame:
 
 def verdicts(table: pd.DataFrame) -> str:
     held, open_ = ((table["verdict"] == verdict).sum() for verdict in ("pass", "undetermined"))
-    reason = f"; {open_} undetermined, for want of values" if open_ else ""
+    reason = f"; {open_} undetermined, for want of values that the data bears" if open_ else ""
     return f"{held} of {len(table)} claims hold{reason}"
 
 

@@ -44,6 +44,7 @@ def headlines(summary: xr.Dataset, chosen: Sequence[str] | None = None) -> list[
         *_OF_HUMPS * has_humps(summary),
         *_OF_GAPS * has_gaps(summary),
         *_OF_ANY_BASIS,
+        "agreement",
     )
     if "RR" in summary and float(summary["RR"].max()) < _SAME_RATE * float(summary["RR"].min()):
         usual = (
