@@ -52,7 +52,8 @@ def test_a_file_that_is_cut_short_is_refused(tmp_path, name):
     io.wavfile.write(tmp_path / "a.wav", 8, VALUES.astype("f4"))
     edfio.Edf([edfio.EdfSignal(each, 8) for each in VALUES.T]).write(tmp_path / "a.edf")
     np.save(tmp_path / "a.npy", VALUES)
-    assert cs.read(path := tmp_path / name).shape == VALUES.shape
+    path = tmp_path / name
+    assert cs.read(path).shape == VALUES.shape
     path.write_bytes(path.read_bytes()[:-240])
     with pytest.raises(cs.InputError, match=name):
         cs.read(path)

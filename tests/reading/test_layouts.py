@@ -63,6 +63,8 @@ LAYOUTS = {
         "ab",
         None,
     ),
+    "names and units in comments": (["# t a b", "# s mV mV", *lines("{k} {x} {y}")], "ab", 1),
+    "an empty cell above the names": (["Pulse", '""', "a", *lines("{x}")], "a", None),
     "numbered labels between tabs": (["part\ta", *lines("trial {k}\t{x}")], "a", None),
 }
 
@@ -110,6 +112,33 @@ def test_a_month_may_be_a_word_in_a_column_of_its_own(read):
     data = read(lines("{d:%d %b %Y} {x}", d=days))
     np.testing.assert_array_equal(data, VALUES[:, :1])
     np.testing.assert_array_equal(data.time, days)
+
+
+def test_an_hour_may_stand_beside_the_date_and_a_total_below(read):
+    hours = pd.date_range("2015-06-01", periods=48, freq="h")
+    data = read(["date,hour,a", *lines("{d:%Y-%m-%d,%H},{x}", d=hours), "Total,,4.5"])
+    np.testing.assert_array_equal(data, VALUES[:, :1])
+    np.testing.assert_array_equal(data.time, hours)
+
+
+def test_a_smooth_signal_in_the_first_column_is_no_clock(read):
+    assert (
+        read([f"{x} {k % 7}" for k, x in enumerate(np.sin(np.arange(40_000) / 6000))]).shape[1] == 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (["48", *lines("{x}")], "header_row"),
+        (["450 550", *lines("{x} {y}")], "header_row"),
+        (["a", "about 0.5", *lines("{x}")], "'about 0.5' is not a number"),
+        (["a,ramp", *lines("{x},{r}", r=np.arange(48) / 4)], "give time"),
+    ],
+)
+def test_what_may_be_read_in_two_ways_is_refused(read, rows, message):
+    with pytest.raises(cs.InputError, match=message):
+        read(rows)
 
 
 def test_uneven_ages_are_refused(read):

@@ -8,7 +8,11 @@ import xarray as xr
 import chaosep as cs
 
 NAMES = ["left", "µV", "m²"]
-TIMES = {"numbers": np.arange(600) / 4, "dates": pd.date_range("2011", periods=600, freq="6h")}
+TIMES = {
+    "numbers": np.arange(600) / 4,
+    "dates": pd.date_range("2011", periods=600, freq="6h"),
+    "durations": pd.timedelta_range(0, periods=600, freq="6h"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +74,14 @@ def test_a_plain_array_with_its_clock(values, tmp_path, name):
         assert_same_numbers(analyse(data), expected)
 
 
+@pytest.mark.parametrize("name", ["rqa", "pca", "autocorrelation"])
+def test_the_series_of_a_dataset_are_channels(values, tmp_path, name):
+    frame = pd.DataFrame(values, columns=NAMES).assign(date=TIMES["dates"])
+    frame.to_xarray().drop_vars("index").to_netcdf(tmp_path / "a.nc")
+    for data in cs.load(tmp_path / "a.nc"), cs.read(tmp_path / "a.nc"):
+        assert_same(ANALYSES[name](data), ANALYSES[name](frame))
+
+
 def test_the_columns_of_a_plain_array_are_one_state(values):
     frame = pd.DataFrame(values, columns=NAMES).assign(time=TIMES["numbers"])
     assert_same_numbers(cs.rqa(frame, state_dim="channel"), cs.rqa(values))
@@ -95,6 +107,15 @@ def test_a_marker_is_missing_by_every_route(tmp_path, width):
     for data in table, pd.DataFrame(table), xr.DataArray(table):
         with pytest.raises(cs.InputError, match=r"-99\.99 is taken to mark"):
             cs.pca(data)
+
+
+def test_a_marker_in_a_large_array_is_found_by_the_analysis(tmp_path):
+    table = np.random.default_rng(0).normal(size=(400_000, 3))
+    table[-1, 2] = 9999
+    np.save(tmp_path / "a.npy", table)
+    with pytest.raises(cs.InputError, match="9999 is taken to mark"):
+        cs.pca(cs.read(tmp_path / "a.npy"))
+    assert cs.pca(cs.read(tmp_path / "a.npy", missing="none")).variance[0] > 200
 
 
 @pytest.mark.parametrize("options", [{}, {"components": 2}, {"detrend": True, "anomalies": "1D"}])

@@ -47,6 +47,16 @@ def test_dates_are_the_time_wherever_they_stand():
     np.testing.assert_array_equal(cs.pca(field).sources, cs.pca(VALUES).sources)
 
 
+def test_dates_count_as_text_and_under_another_name():
+    days = pd.date_range("2000", periods=401).delete(9)
+    for series in (
+        along(days.strftime("%F"), WAVE),
+        xr.DataArray(WAVE, {"when": ("obs", days)}, "obs"),
+    ):
+        with pytest.raises(cs.InputError, match="uneven at index 9"):
+            cs.rqa(series)
+
+
 def test_one_column_is_a_series_and_a_few_long_rows_are_refused():
     expected = cs.rqa(WAVE).DET
     assert cs.rqa(WAVE[:, None]).DET == cs.rqa(pd.DataFrame({"a": WAVE})).DET == expected

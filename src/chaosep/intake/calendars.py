@@ -67,6 +67,17 @@ def calendar_dates(numeric: list[Column]) -> tuple[Array | None, list[Column]]:
     return dates, leading or list(named.values())
 
 
+def with_hours(days: Array, parts: list[Column]) -> Array:
+    """Dates that repeat, told apart by any columns for the hour, the minute and the second."""
+    if days.dtype.kind != "M" or not parts or np.diff(days).all():
+        return days
+    for part, seconds in ("hour", 3600), ("minute", 60), ("second", 1):
+        for column in parts:
+            if re.fullmatch(_PARTS[part][0], column.name, re.I):
+                days = days + np.round(1e6 * seconds * column.values).astype("m8[us]")
+    return days
+
+
 def worded_dates(columns: list[Column]) -> tuple[Array | None, list[Column]]:
     """As `calendar_dates`, for a column of months' names with a year and any day close by."""
     for month in (each for each in columns if each.is_text):

@@ -9,7 +9,7 @@ import numpy as np
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.intake.calendars import calendar_dates, compact_dates, worded_dates
+from chaosep.intake.calendars import calendar_dates, compact_dates, with_hours, worded_dates
 from chaosep.intake.dates import looks_dated, times_of
 from chaosep.intake.evenness import uneven_steps
 from chaosep.intake.options import IntakeOptions
@@ -18,6 +18,7 @@ from chaosep.intake.table import Column, Table
 _WORD_ENDS = r"(?![^\W_])"
 _SURELY_TIME = re.compile(
     r"((?-i:t)(?!_)|[\w ]*(time(stamp|s)?|date)|zeit|datum|temps|tiempo|age|epoch|elapsed"
+    r"|millis|micros|utc"
     rf"|m?jd|yyyy\w*|(year|k?yr|month|day|hour|minute|sec|second)s?){_WORD_ENDS}",
     re.I,
 )
@@ -51,11 +52,13 @@ def split_time(
     clocks = [column for column in others if _is_named_clock(column)]
     has_clock = time is not None or bool(clocks)
     clocks += [each for each in others if _is_other_clock(each, each is numeric[0], has_clock)]
+    if time is None and all(_counts(each.values) and not _is_named_clock(each) for each in clocks):
+        for column in (each for each in numeric if each not in clocks):
+            _refuse_if_doubtful(table, column, column is numeric[0])
     if time is None and clocks:
-        best = min(clocks, key=_unsuitability)
+        best = min(clocks, key=_unsuitability) if len(clocks) > 1 else clocks[0]
         time = _unwrapped(best.values) if (dates := compact_dates(best.values)) is None else dates
     if time is None:
-        _refuse_if_doubtful(table, numeric[0])
         return None, []
     reference = time.astype(float) if time.dtype.kind in "mM" else time
     clocks += [each for each in others if not each.name and _follows(each.values, reference)]
@@ -77,13 +80,14 @@ def _dates(
     dates, parts = worded_dates(table.columns)
     dates, parts = calendar_dates(numeric) if dates is None else (dates, parts)
     if typed := [column for column in table.columns if column.values.dtype.kind in "mM"]:
-        return typed[0].values, typed + parts
+        return with_hours(typed[0].values, parts), typed + parts
     if written := [column for column in table.columns if column.is_text and looks_dated(column)]:
         # A clock may have its day in columns of numbers.
         days = (
             [] if dates is None else [Column("", 0, dates.astype("M8[D]").astype(str).astype("O"))]
         )
-        return times_of(table, written[:2] + days, options.day_first), written + parts
+        time = times_of(table, written[:2] + days, options.day_first)
+        return with_hours(time, parts), written + parts
     return (None, []) if dates is None else (dates, parts)
 
 
@@ -118,22 +122,29 @@ def _unsuitability(column: Column) -> tuple[bool, ...]:
     return not _is_named_clock(column), not values.any(), _counts(values), not steps_evenly(values)
 
 
-def _refuse_if_doubtful(table: Table, first: Column) -> None:
-    steps = np.diff(first.values)
-    if len(steps) >= _FEWEST_ROWS and ((steps > 0).all() or (steps < 0).all()):
+def _refuse_if_doubtful(table: Table, column: Column, is_first: bool) -> None:
+    """An uneven clock would stand first, and an even one may stand anywhere."""
+    if len(column.values) <= _FEWEST_ROWS or not _runs_one_way(column.values[:_FEWEST_ROWS]):
+        return
+    if _runs_one_way(column.values) if is_first else steps_evenly(column.values):
         raise InputError(
-            f"{table.across} {first.name or first.number} runs one way in uneven steps, so it may "
-            "be the time or a measurement; give time as its name or number, or as none"
+            f"{table.across} {column.name or column.number} runs one way, so it may be the time or "
+            "a measurement; give time as its name or number, or as none (for a DataFrame: make it "
+            "the index, or pass xarray.DataArray(frame))"
         )
 
 
+def _runs_one_way(values: Array) -> bool:
+    return bool((values[1:] > values[:-1]).all() or (values[1:] < values[:-1]).all())
+
+
 def steps_evenly(values: Array) -> bool:
-    """In one direction, and evenly but for a few gaps."""
-    values = values[:_MOST_STEPS]
-    steps = np.diff(values)
+    """In one direction, and evenly but for a few gaps. A smooth signal does so only for a while."""
+    places = np.arange(0, len(values) - 1, len(values) // _MOST_STEPS + 1)
+    steps = values[places + 1] - values[places]
     if len(steps) < 3 or max(np.mean(steps > 0), np.mean(steps < 0)) < 0.95:
         return False
-    return bool(uneven_steps(values).mean() < 0.1)
+    return bool(uneven_steps(np.r_[values[-1:], steps].cumsum()).mean() < 0.1)
 
 
 def _counts(values: Array) -> bool:
@@ -163,11 +174,11 @@ def _is_decimal_year(values: Array, time: Array) -> bool:
 
 def _follows(values: Array, time: Array | None) -> bool:
     """Whether it is that time, or else the number of the row, in another unit."""
-    start = np.diff(values[:_FEWEST_ROWS])
-    if len(values) < _FEWEST_ROWS or not ((start > 0).all() or (start < 0).all()):
+    start = values[:_FEWEST_ROWS]
+    if len(values) < _FEWEST_ROWS or not _runs_one_way(start):
         return False
     time = np.arange(len(values)) if time is None else time
     if time.dtype.kind not in "iuf" or time[-1] == time[0]:
         return False
     line = values[0] + (values[-1] - values[0]) * ((time - time[0]) / (time[-1] - time[0]))
-    return bool(np.abs(values - line).max() <= 0.6 * np.abs(start).mean())
+    return bool(np.abs(values - line).max() <= 0.6 * np.abs(np.diff(start)).mean())

@@ -5,26 +5,30 @@ import warnings
 
 import numpy as np
 import pandas as pd
+import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.intake.evenness import uneven_steps
-from chaosep.intake.table import Column, Table
+from chaosep.intake.table import Column, Table, plain_values
 
 _DATE = re.compile(r".*\d.*[-/. ].*|.*[-/. ].*\d.*")
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d)?([.,]\d+)?( ?[AP]M)?", re.I)
+_DURATION = re.compile(r"-?\d+ days( \+?[\d:.]+)?")  # as pandas writes one
 _DAY = 86_400
 
 
 def looks_dated(column: Column) -> bool:
     middle = column.values[len(column.values) // 2]
-    if _CLOCK.fullmatch(middle):
+    if _CLOCK.fullmatch(middle) or _DURATION.fullmatch(middle):
         return True
     return bool(_DATE.fullmatch(middle)) and _parsed([middle], "mixed", False) is not None
 
 
 def times_of(table: Table, columns: list[Column], day_first: bool | None) -> Array:
     """Dates from a date and any clock beside it, or seconds from a clock alone."""
+    if _DURATION.fullmatch(columns[0].values[0]):
+        return pd.to_timedelta(columns[0].values, errors="coerce").to_numpy()
     clocks = [column for column in columns if _CLOCK.fullmatch(column.values[0])][:1]
     days = [column for column in columns if not _CLOCK.fullmatch(column.values[0])][:1]
     if not days:
@@ -40,6 +44,19 @@ def times_of(table: Table, columns: list[Column], day_first: bool | None) -> Arr
             return _more_even(readings, texts)
     bad = next(k for k, text in enumerate(texts) if _parsed([text], "mixed", False) is None)
     raise InputError(f"{table.place(bad, days[0])}: '{texts[bad][:40]}' is not a date")
+
+
+def index_time(index: pd.Index) -> Array | None:
+    """The numbers or dates of an index; None for labels."""
+    if isinstance(index, pd.MultiIndex):
+        return None
+    if index.dtype.kind in "iu" or isinstance(index, xr.CFTimeIndex):
+        return index.to_numpy()
+    column = Column(str(index.name or "index"), 0, plain_values(index))
+    if not column.is_text:
+        return column.values
+    table = Table([column], range(1, len(index) + 1))
+    return times_of(table, [column], None) if looks_dated(column) else None
 
 
 def _parsed(texts: Array | list[str], layout: str | None, day_first: bool) -> Array | None:

@@ -1,18 +1,14 @@
 """Find the time among the dimensions of labelled data."""
 
-import re
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-import pandas as pd
 import xarray as xr
 
 from chaosep.intake.calendars import compact_dates
 from chaosep.intake.clocks import TIME_NAME
-from chaosep.intake.table import plain_values
+from chaosep.intake.dates import index_time
 from chaosep.labelled import is_dated
-
-COUNTED = re.compile(r"(sample|step|frame|record|obs|index)s?", re.I)
 
 
 def time_dimension(data: xr.Dataset | xr.DataArray, dims: Sequence[Hashable]) -> Hashable | None:
@@ -37,15 +33,20 @@ def time_dimension(data: xr.Dataset | xr.DataArray, dims: Sequence[Hashable]) ->
 
 
 def with_dates(data: Any, dim: Hashable) -> Any:
-    """Dates in UTC along this dimension, where they have a zone or are numbers such as 195001."""
-    time = data.coords.variables.get(dim)
-    if time is None:
-        return data
-    if hasattr(time.dtype, "tz") or time.dtype.kind == "O":
-        index = data.indexes[dim]
-        dates = (
-            plain_values(index) if isinstance(index, pd.DatetimeIndex | pd.PeriodIndex) else None
-        )
+    """Dates in UTC along this dimension, where they have a zone, are text or are like 195001.
+
+    A dimension without values of its own takes those of a time that lies along it.
+    """
+    if dim not in data.coords:
+        along = (each for each in data.coords.values() if each.dims == (dim,))
+        clock = next((each for each in along if each.name == "time" or is_dated(each)), None)
+        if clock is None:
+            return data
+        data = data.assign_coords({dim: clock.variable})
+    time = data.coords.variables[dim]
+    if hasattr(time.dtype, "tz") or time.dtype.kind in "OU":
+        dates = index_time(data.indexes[dim])
     else:
         dates = compact_dates(time.values)
-    return data if dates is None else data.assign_coords({dim: dates})
+    is_new = dates is not None and dates.dtype.kind in "mM"
+    return data.assign_coords({dim: dates}) if is_new else data

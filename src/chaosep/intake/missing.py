@@ -14,9 +14,10 @@ _CUSTOMARY = re.compile(
     r"|-(99|9\.9+|888+(\.8*)?|777+(\.7*)?)|65535"
 )
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.I)
-_FEW_COLUMNS = 12
 _WIDEST_TABLE = 64  # beyond it, the data is a field with one range of values
-CHECKED = "reading"  # data with this attribute has come through a reader
+_FOLDED_ROWS = 128
+# A reader's remark on a large array, which a search would take longer than reading does.
+UNSEARCHED = "markers of missing values are looked for in the analysis"
 
 Place = Callable[[int, int], str]  # of a sample and a channel
 
@@ -43,6 +44,17 @@ def markers(values: Array, mentioned: Collection[float] = ()) -> list[float]:
     return found and found + deeper
 
 
+def _ends(table: Array) -> list[float]:
+    """The extremes of each column. NumPy is slow along short rows, so those are laid end to end."""
+    rows, columns = table.shape
+    parts = [table, table]
+    if table.flags.c_contiguous and rows > _FOLDED_ROWS:
+        folded = table[rows % _FOLDED_ROWS :].reshape(-1, _FOLDED_ROWS * columns)
+        ends = (each.reduce(folded).reshape(-1, columns) for each in (np.fmin, np.fmax))
+        parts = [np.vstack([table[:_FOLDED_ROWS], each]) for each in ends]
+    return [*np.fmin.reduce(parts[0]).tolist(), *np.fmax.reduce(parts[1]).tolist()]
+
+
 def without_markers(
     values: Array, given: Sequence[str] | None = None, mentioned: Collection[float] = ()
 ) -> tuple[Array, list[float]]:
@@ -51,11 +63,8 @@ def without_markers(
         return values, []
     is_table = values.ndim == 2 and values.shape[1] <= _WIDEST_TABLE
     parts = list(values.T) if is_table else [values]
-    if is_table and given is None and not mentioned and len(parts) > _FEW_COLUMNS:
-        # One pass over the rows is much quicker than one for each column.
-        ends = np.r_[np.fmin.reduce(values), np.fmax.reduce(values)]
-        if not any(map(is_customary, ends.tolist())):
-            return values, []
+    if is_table and given is None and not mentioned and not any(map(is_customary, _ends(values))):
+        return values, []
     stated = [float(each) for each in given or () if _NUMBER.fullmatch(each)]
     stated = list(np.array(stated, values.dtype if values.dtype.kind == "f" else float))
     found = [markers(part, mentioned) if given is None else stated for part in parts]
@@ -68,7 +77,9 @@ def without_markers(
 
 def require_complete(data: xr.DataArray, found: list[float], place: Place | None = None) -> None:
     """Refuse NaN and infinity, except in cells that never have a value; say where the first is."""
-    missing = ~np.isfinite(data.values).reshape(len(data), -1)
+    if (is_finite := np.isfinite(data.values)).all():
+        return
+    missing = ~is_finite.reshape(len(data), -1)
     missing &= ~missing.all(axis=0) | missing.all()
     if missing.any():
         sample, cell = np.unravel_index(missing.argmax(), missing.shape)

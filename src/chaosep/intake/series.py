@@ -9,13 +9,14 @@ from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.intake.channels import channels_of
 from chaosep.intake.clocks import split_time, steps_evenly
-from chaosep.intake.dates import looks_dated, times_of
+from chaosep.intake.datasets import data_names, field_of
+from chaosep.intake.dates import index_time
 from chaosep.intake.dimensions import time_dimension, with_dates
 from chaosep.intake.evenness import in_even_time
-from chaosep.intake.missing import CHECKED, require_finite, without_markers
+from chaosep.intake.missing import UNSEARCHED, require_finite, without_markers
 from chaosep.intake.options import IntakeOptions
 from chaosep.intake.table import Column, Table, plain_values
-from chaosep.labelled import Data, is_time_like, main_variable
+from chaosep.labelled import MAIN_VARIABLES, Data, is_time_like, main_variable
 
 _USUAL = IntakeOptions()
 _FEWEST_ROWS, _WIDEST_TABLE = 10, 64  # in which a plain array is searched for a clock
@@ -32,13 +33,14 @@ def time_first(data: Data, allow_complex: bool = False) -> xr.DataArray:
 def labelled(data: Data) -> xr.DataArray:
     """`time_first` for values of any kind."""
     if isinstance(data, xr.Dataset):
-        data = main_variable(data)
+        is_clear = len(data) == 1 or not data.keys().isdisjoint(MAIN_VARIABLES)
+        data = main_variable(data) if is_clear else field_of(data, data_names(data))
     if 0 in getattr(data, "shape", ()):
         raise InputError(f"the data has the shape {np.shape(data)}; pass samples along time")
     if isinstance(data, pd.DataFrame):
         data = _from_frame(data)
     elif isinstance(data, pd.Series):
-        time = _index_time(data.index)
+        time = index_time(data.index)
         data = xr.DataArray(
             plain_values(data), {} if time is None else {"time": time}, "time", data.name
         )
@@ -72,7 +74,7 @@ def forwards(field: xr.DataArray) -> xr.DataArray:
 
 def unmarked(field: xr.DataArray) -> tuple[xr.DataArray, list[float]]:
     """With NaN for values such as −99.99, unless a reader has seen to those."""
-    if CHECKED in field.attrs:
+    if UNSEARCHED not in field.attrs.get("reading", UNSEARCHED):
         return field, []
     values, found = without_markers(field.values)
     return field.copy(data=values) if found else field, found
@@ -140,7 +142,7 @@ def _from_frame(frame: pd.DataFrame) -> xr.DataArray:
         Column("" if is_unnamed else name.strip(), k + 1, plain_values(frame.iloc[:, k]))
         for k, name in enumerate(names)
     ]
-    time = _index_time(frame.index)
+    time = index_time(frame.index)
     is_clock = time is not None and (time.dtype.kind not in "iu" or frame.index.name is not None)
     found = channels_of(
         Table(columns, range(1, len(frame) + 1)), _USUAL, time if is_clock else None
@@ -150,15 +152,3 @@ def _from_frame(frame: pd.DataFrame) -> xr.DataArray:
         data["channel"] = [column.number - 1 for column in found.columns]
     # Numbers of rows are the time only if there is no other, and may then show that rows are gone.
     return data if "time" in data.coords or time is None else data.assign_coords(time=time)
-
-
-def _index_time(index: pd.Index) -> Array | None:
-    if isinstance(index, pd.MultiIndex):
-        return None
-    if index.dtype.kind in "iu" or isinstance(index, xr.CFTimeIndex):
-        return index.to_numpy()
-    column = Column(str(index.name or "index"), 0, plain_values(index))
-    if not column.is_text:
-        return column.values
-    table = Table([column], range(1, len(index) + 1))
-    return times_of(table, [column], None) if looks_dated(column) else None

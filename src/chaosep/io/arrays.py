@@ -25,9 +25,7 @@ Timed = tuple[Array | Table, Array | None]  # the values, and their times if the
 
 def refuse_if_large(shape: tuple[int, ...]) -> None:
     if math.prod(shape) > MOST_VALUES:
-        raise InputError(
-            f"an array of {shape} exceeds the limit of {MOST_VALUES:.0e} values; cut it down"
-        )
+        raise InputError(f"{shape} exceeds the limit of {MOST_VALUES:.0e} values; cut it down")
 
 
 def npy_array(path: Path, options: ReadOptions) -> Timed:
@@ -66,9 +64,7 @@ def mat_array(path: Path, options: ReadOptions) -> Timed:
 
 def one_of(arrays: dict[str, Array], options: ReadOptions) -> Timed:
     """The one large array, with a vector that is named like a time."""
-    arrays = {
-        name: np.squeeze(each) for name, each in arrays.items() if each.dtype.kind in "biufcM"
-    }
+    arrays = {name: each.squeeze() for name, each in arrays.items() if each.dtype.kind in "biufcM"}
     vectors = [name for name, values in arrays.items() if values.ndim == 1]
     times = [name for name in vectors if TIME_NAME.match(name.replace("/", ".").rpartition(".")[2])]
     times = [name for name in times if (np.diff(arrays[name].real.astype(float)) >= 0).all()]
@@ -90,21 +86,15 @@ def _time_first(values: Array, time: Array | None, options: ReadOptions) -> Time
     """Time runs along the side that is as long as it. Without one, the longer side of a matrix."""
     values = np.squeeze(values)
     if values.dtype.kind not in "biufc" or not values.ndim:
-        raise InputError(
-            f"it holds no series of numbers, but {values.dtype} of shape {values.shape}"
-        )
+        raise InputError(f"it holds no series of numbers, but {values.dtype} of {values.shape}")
     values = values.reshape(len(values), -1) if values.ndim == 1 else values
-    sides = [
-        axis for axis, size in enumerate(values.shape) if time is not None and size == len(time)
-    ]
+    sides = [] if time is None else [k for k, size in enumerate(values.shape) if size == len(time)]
     if values.ndim > 2 and (options.time or "").isdecimal():
         sides = [axis for axis in range(values.ndim) if str(axis + 1) == options.time]
     if values.ndim == 2 and (options.channels or len(sides) != 1):
         sides = [int(channels_are_rows(len(values), values.shape[1], options))]
     if len(sides) > 1:
-        raise InputError(
-            f"which side of {values.shape} is the time? Give time as its number from 1"
-        )
+        raise InputError(f"which side of {values.shape} is the time? Give time as 1, 2 and so on")
     axis = sides[0] if sides else values.ndim - 1 if options.channels == "rows" else 0
     values = np.moveaxis(values, axis, 0).astype(np.result_type(values, 1.0), copy=False)
     time = time if time is not None and len(time) == len(values) else None
@@ -135,17 +125,13 @@ def edf_array(path: Path, options: ReadOptions) -> Timed:
     except (Warning, IndexError) as error:
         raise InputError(f"it is damaged or cut short: {error}") from None
     if not recording.is_continuous:
-        raise InputError(
-            "the recording is interrupted (EDF+D); save its parts as files of their own"
-        )
+        raise InputError("the recording is interrupted (EDF+D); save each part as a file")
     signals: Any = recording.signals
     every = Table([Column(each.label, k, np.empty(0)) for k, each in enumerate(signals, 1)], [])
     columns = [every.find(wanted) for wanted in options.column] or every.columns
     rates = {column.name: signals[column.number - 1].sampling_frequency for column in columns}
     if len(set(rates.values())) != 1:
-        raise InputError(
-            f"the signals differ in rate, {rates}; give column to choose some of one rate"
-        )
+        raise InputError(f"the signals differ in rate, {rates}; give column to choose among them")
     for column in columns:
         column.values = signals[column.number - 1].data
     time = np.arange(len(columns[0].values)) / rates[columns[0].name]

@@ -89,9 +89,12 @@ def _at_once(cells: Cells, layout: Layout) -> list[Array] | None:
         return None
     if frame.shape != (layout.body.stop - layout.body.start, layout.width):
         return None
-    columns = (frame[j].to_numpy() for j in frame)
-    strip = np.frompyfunc(lambda cell: cell.strip(" \t'"), 1, 1)
-    return [strip(each) if each.dtype == object else each for each in columns]
+    return [frame[j].to_numpy() if j in layout.numeric else _bare(frame[j]) for j in frame]
+
+
+def _bare(text: pd.Series) -> Array:
+    is_padded = any(cell != cell.strip(" \t'") for cell in text.iloc[sampled(len(text))])
+    return (text.str.strip(" \t'") if is_padded else text).to_numpy()
 
 
 def _row_by_row(cells: Cells, layout: Layout, table: Table) -> list[Array]:

@@ -41,6 +41,9 @@ def cells_of(lines: Lines, options: ReadOptions, delimiter: str | None = None) -
     delimiter, decimal = next((each for each in best if each[0] in text), best[0])
     if best[0][1] == "," and (",", ".") in best and best[0][0] not in text:
         delimiter, decimal = (",", ".") if _commas_part_columns(lines, '"' in text) else best[0]
+    elif (delimiter, ",") in best and delimiter != "," and "." not in text:  # mostly whole numbers
+        body = lines.joined(slice(len(lines) // 6, None))
+        decimal = "," if b"," in body and b"." not in body else decimal
     if decimal == "," and not options.decimal:
         _refuse_thousands([split(line, delimiter) for line in sample], delimiter)
     return Cells(lines, delimiter, decimal, options.missing or ())

@@ -17,14 +17,16 @@ from chaosep.io.options import ReadOptions
 _QUANTITY = re.compile(
     r"(?!\d+\.\d+\.\d{2,4}\b(?![.,]))[(+\-−$€£]*\.?\d[\d.,'’ ]*([eEdD][+\-−]?\d+)?( ?[^\d\s]{1,3})?"
 )
+_DAMAGED = re.compile(rf"{_QUANTITY.pattern}|[a-z<>~ ]* -?\d+[.,]\d+")  # or like "about 1.5"
 _UNIT = re.compile(
     r"[\[(].*[\])]|-|[mµμunkch]?(s|V|A|m|g|Hz|Pa|N|W|T|bar)([/^]\S+)?|°?[CKF]|a\.u\.|%"
     r"|(?i:sec(ond)?s?|min|h|volts?|deg(rees?)?\w?|rad|counts?)"
 )
-_DIGIT = re.compile(r"\d")
+_DIGIT, _STATED = re.compile(r"\d"), re.compile(r"[:=]( |$)")
 _MOST_HEADINGS = 4  # rows of names and units
 _MOST_STRAY_ROWS = 5  # of nothing but numbers, outside the body; more are another table
 _FIRST_ROWS = 40
+_FAR = 3  # spreads above the data; so whole numbers may be wavelengths, or a count of the rows
 
 
 class Layout:
@@ -40,7 +42,8 @@ class Layout:
         looked_at = range(min(count, _FIRST_ROWS)) if options.rows_above else sampled(count)
         self.width = usual_width(cells, looked_at)
         usual = [cells.rows[k] for k in looked_at if len(cells.rows[k]) == self.width]
-        self._find_kinds(usual[len(usual) // 2 :])
+        # Neither titles nor totals show what the columns hold.
+        self._find_kinds(usual[len(usual) // 3 : len(usual) - len(usual) // 6])
         self.body = self._body()
         if options.skip_rows is options.header_row is None:
             self._refuse_other_tables()
@@ -89,10 +92,10 @@ class Layout:
         return is_meant and self._is_shaped(k) and (not is_a_rule or self.row(k) == [""])
 
     def _is_setting(self, k: int) -> bool:
-        """Whether it is like `100,,,`: a lone number above the names, in a wider table."""
+        """Whether it is like `100,,,` or `""`: next to empty, and above the names."""
         below = range(k + 1, min(k + _MOST_HEADINGS, len(self._cells.rows)))
-        is_lone = sum(map(bool, self.row(k))) == 1 < len(self.numeric)
-        return is_lone and any(map(self._may_name, below))
+        is_lone = sum(map(bool, self.row(k))) < min(2, len(self.numeric))
+        return is_lone and any(self._may_name(j) and not self._is_data(j) for j in below)
 
     def _is_damaged(self, k: int) -> bool:
         """Whether it has the body's shape and something that is meant as a number."""
@@ -101,16 +104,15 @@ class Layout:
     def _body(self) -> slice:
         """A damaged row counts as data, so that it is reported and not dropped."""
         count = len(self._cells.rows)
-        first = next(filter(self._is_data, range(count)), None)
-        if first is not None and self._is_setting(first):
-            first = next(filter(self._is_data, range(first + 1, count)), first)
+        rows = filter(self._is_data, range(count))
+        first = next(itertools.filterfalse(self._is_setting, rows), None)
         if first is None:  # such as a column of numbers with units
             first = next(filter(self._is_damaged, range(count)), 0)
         last = next(filter(self._is_data, reversed(range(first, count))), first) + 1
         while last < count and self._is_damaged(last) and _DIGIT.search(self.row(last)[0][:2]):
             last += 1
         top = first
-        while top and any(map(_QUANTITY.fullmatch, self._values(top - 1))):
+        while top and any(map(_DAMAGED.fullmatch, self._values(top - 1))):
             top -= 1
         is_headed = top and self._may_name(top - 1) and not self._names_by_numbers(first - 1)
         if is_headed or self._options.header_row is not None:
@@ -134,21 +136,23 @@ class Layout:
             if 2 * self._numbers(first - 1) + decimals > len(values) == len(cells.rows[first - 1]):
                 raise self._doubt(first - 1)
         is_named = (first and self._may_name(first - 1)) or self._commented_names(first)
-        if first + 4 > count or self.width < 2 or is_named:
+        if first + 4 > count or is_named:
             return False
-        row = self.row(first)
-        lead = np.array([number(self.row(first + k)[0], cells.decimal) for k in range(4)], float)
-        steps = np.diff(lead)
-        if not row[0] and self._names_by_numbers(first):
+        rows = (self._values(k) for k in range(first, count)[:_FIRST_ROWS])
+        table = np.array([[number(cell, cells.decimal) for cell in row] for row in rows], float)
+        top, below, steps = table[0], table[1:], np.diff(table[:4, 0])
+        if not self.row(first)[0] and self._names_by_numbers(first):
             return bool(steps[1] and np.isclose(steps[1], steps[2], rtol=0.5))
-        counting = [[str(k) for k in range(start, start + self.width)] for start in (0, 1)]
-        below = self._values(first + 1) + self._values(first + 2)
-        is_whole_below = all(cell.lstrip("-").isdecimal() for cell in below)
-        if row not in counting or is_whole_below or np.allclose(steps, steps[0]):
+        if not "".join(self.row(first)).isdecimal() or not (below % 1 > 0).any():
             return False
-        if row == counting[0] and self.width > 2:  # as pandas names columns
+        counts = self.width > 1 and top[0] < 2 and (np.diff(top) == 1).all()
+        counts = counts and not np.allclose(steps, steps[0])
+        if counts and top[0] == 0 and self.width > 2:  # as pandas names columns
             return True
-        raise self._doubt(first)
+        spread = np.ptp(below, axis=0)
+        if counts or ((top - below.max(axis=0) > _FAR * spread) & (spread > 0)).any():
+            raise self._doubt(first)
+        return False
 
     def _doubt(self, k: int) -> InputError:
         row = self._cells.numbers[k]
@@ -180,17 +184,21 @@ class Layout:
         return (names + [""] * self.width)[: self.width]
 
     def _commented_names(self, first: int) -> int:
-        """The number of the last comment above a row, if it has a name for each column; or 0."""
-        lines = self._cells.lines
-        above = lines.filled[: np.searchsorted(lines.filled, lines.numbers[first])]
-        row = next((int(k) for k in above[::-1] if COMMENT.match(lines.numbered(k))), 0)
-        names = self._cells.uncommented(row) if row else []
-        is_statement = any(re.search(r"[:=]( |$)", name) for name in names)
-        fits = len(names) >= self.width and not any(names[self.width :])
-        return row if fits and not is_statement else 0
+        """The number of the comment, one or two lines above a row, that names its columns; or 0."""
+        lines, words = self._cells.lines, {}
+        for row in lines.filled[lines.filled < lines.numbers[first]][:-3:-1].tolist():
+            names = self._cells.uncommented(row)
+            fits = len(names) >= self.width and not any(names[self.width :])
+            if fits and COMMENT.match(lines.numbered(row)) and not any(map(_STATED.search, names)):
+                words[row] = self._words(names)
+        return max(words, key=words.__getitem__, default=0)
+
+    def _words(self, names: list[str]) -> int:
+        """How many different words above the numbers are no units."""
+        return sum(not _UNIT.fullmatch(each) for each in {names[j] for j in self.numeric} - {""})
 
     def _names(self, wordy: list[int]) -> tuple[list[str], int]:
-        """From the heading with the most different words that are no units; and its number."""
+        """From the heading with the most words, and the number of its row."""
         nothing, first, cells = [""] * self.width, self.body.start, self._cells
         row = self._options.header_row
         is_numbered = first and (self._is_data(first - 1) or self._names_by_numbers(first - 1))
@@ -200,8 +208,7 @@ class Layout:
             row = self._commented_names(first) if row is None else row
             return self._aligned(cells.uncommented(row)) if row else nothing, row
         rows = {k: self._aligned(cells.rows[k]) for k in wordy}
-        words = {k: {rows[k][j] for j in self.numeric} - {""} for k in candidates}
-        best = max(candidates, key=lambda k: sum(not _UNIT.fullmatch(each) for each in words[k]))
+        best = max(candidates, key=lambda k: self._words(rows[k]))
         higher = rows.get(best - 1, nothing)
         higher = higher if sum(map(bool, higher)) > 1 else nothing  # a title names no column
         return [a or b for a, b in zip(rows[best], higher, strict=True)], cells.numbers[best]

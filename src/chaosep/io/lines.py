@@ -19,7 +19,7 @@ _LOOKALIKES = re.compile("[\xa0\u2000-\u200a\u202f\u3000\uff01-\uff5e]+")  # of 
 _BROKEN_CELL = re.compile(
     r'"(?<![^,;\t\n]")[^"\n]*+(?:""[^"\n]*+)*+(?:\n[^"\n]*+(?:""[^"\n]*+)*+){1,9}"(?![^,;\t\n])'
 )
-_NUMBER_STARTS = list(b"0123456789+-")
+_STARTS_NUMBER = np.isin(range(256), list(b"0123456789+-"))
 _FILLERS = ' \t\f,;|"\x1a'
 _DEEPEST_INDENT = 32  # that is skipped for all lines at once
 
@@ -34,12 +34,13 @@ class Lines(Sequence[str]):
 
         first = self._starts[:-1].copy()
         for _ in range(_DEEPEST_INDENT):
-            if not (indented := codes[first] == ord(" ")).any():
+            leads = codes[first]
+            if not (indented := (leads == ord(" ")) | (leads == ord('"'))).any():
                 break
             first += indented
-        is_kept = np.isin(codes[first], _NUMBER_STARTS, kind="table")
+        is_kept = _STARTS_NUMBER[leads]
         is_filled = is_kept.copy()
-        for k in np.flatnonzero(~is_kept):
+        for k in np.flatnonzero(~is_kept).tolist():
             line = self.numbered(k + 1)
             is_filled[k] = bool(line.strip(_FILLERS)) or line == '""'  # a lone NaN
             is_kept[k] = is_filled[k] and not COMMENT.match(line)

@@ -9,7 +9,7 @@ import xarray as xr
 from chaosep.errors import InputError
 from chaosep.intake.channels import Channels, channels_of
 from chaosep.intake.evenness import in_even_time
-from chaosep.intake.missing import require_complete, without_markers
+from chaosep.intake.missing import UNSEARCHED, require_complete, without_markers
 from chaosep.intake.ranges import within
 from chaosep.intake.table import Column, Table
 from chaosep.io import arrays
@@ -32,6 +32,7 @@ _ARRAYS = {
     ".bdf": arrays.edf_array,
 }
 _MOST_NAMED = 12
+_MOST_SEARCHED = 10**6  # values
 
 
 @takes(ReadOptions)
@@ -86,16 +87,17 @@ def _settled(
     if options.start or options.stop:
         samples = within(data, options.start, options.stop)  # type: ignore[assignment]
         data = data[samples]
-    values, markers = without_markers(data.values, options.missing, mentioned)
+    values, markers = data.values, list[float]()
+    if data.size <= _MOST_SEARCHED or options.missing or (table and table.table.matrix is None):
+        values, markers = without_markers(values, options.missing, mentioned)
+    else:
+        remarks.append(UNSEARCHED)
     if markers:
         data = data.copy(data=values)
         remarks.append(f"{', '.join(f'{each:.7g}' for each in markers)} marks missing values")
-    if table and options.gaps == "refuse":
-        require_complete(
-            data, markers, lambda k, j: table.table.place(samples[k], table.columns[j])
-        )
-    elif markers and options.gaps == "refuse":
-        require_complete(data, markers)
+    if options.gaps == "refuse" and (table or markers):
+        cell = (lambda k, j: table.table.place(samples[k], table.columns[j])) if table else None
+        require_complete(data, markers, cell)
     place = table.table.row if table else "index {}".format
     data, timing = in_even_time(data, options.uneven, options.gaps, lambda k: place(samples[k]))
     return data, [*remarks, timing]
