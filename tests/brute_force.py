@@ -64,23 +64,33 @@ def diagonal_lengths(matrix, offsets, border="keep"):
     return inner + {"keep": cut, "drop": [], "longest": longest}[border]
 
 
-def measures(matrix, theiler, convention="crptoolbox", min_line=2, cross=False, border="keep"):
+def measures(
+    matrix, theiler, convention="crptoolbox", min_line=2, cross=False, border="keep", known=None
+):
+    """`known` is false in the cells that do not exist, since one of their states has a gap."""
     *_, cuts, shrinks = RULES[convention]
+    known = np.ones_like(matrix) if known is None else known
+    matrix = matrix & known
     rows, columns = matrix.shape
     offsets = [k for k in range(1 - rows, columns) if abs(k) >= theiler]
     beside = offsets if cross else [k for k in offsets if k]
     counted = beside if convention == "pyunicorn" or border != "keep" else offsets
-    det, mean, longest, entropy = _of_lengths(diagonal_lengths(matrix, counted, border), min_line)
+    lengths = diagonal_lengths(matrix, counted, border)
+    det, mean, longest, entropy = _of_lengths(lengths, min_line)
     if convention == "accrqa":
         longest = max(diagonal_lengths(matrix, beside, border), default=0)
 
     kept = matrix & outside(matrix.shape, theiler if cuts else 0)
-    black, white = ([n for row in each for _, n in runs(row)] for each in (kept, ~kept))
+    black, white = ([n for row in each for _, n in runs(row)] for each in (kept, ~kept & known))
     _, white_mean, white_longest, white_entropy = _of_lengths(white, min_line)
-    lags = np.arange(max(theiler, 1), min(rows, columns) - 10)
-    rates = [np.r_[matrix.diagonal(k), matrix.diagonal(-k)].mean() for k in lags]
+
+    def on_both_sides(cells, k):
+        return cells.diagonal(k).sum() + cells.diagonal(-k).sum()
+
+    lags = [k for k in range(max(theiler, 1), min(rows, columns) - 10) if on_both_sides(known, k)]
+    rates = [on_both_sides(matrix, k) / on_both_sides(known, k) for k in lags]
     return {
-        "RR": kept.sum() / outside(matrix.shape, theiler if shrinks else 0).sum(),
+        "RR": kept.sum() / (known & outside(matrix.shape, theiler if shrinks else 0)).sum(),
         "DET": det,
         "L": mean,
         "Lmax": longest,

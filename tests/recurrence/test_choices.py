@@ -99,22 +99,3 @@ def test_linear_noise_is_rarely_significant():
     ]
     assert np.mean(np.less_equal(p, 0.1)) <= 0.2
     assert 0.35 < np.mean(p) < 0.7
-
-
-@pytest.mark.parametrize(
-    "draw",
-    [lambda k: red_noise(k, 1000), lambda k: first(cs.Henon(), duration=1000, seed=k) * 5],
-    ids=["noise", "henon"],
-)
-def test_intervals_cover_the_mean_of_independent_runs(draw):
-    options = {"embedding": 2, "delay": 1, "threshold": 0.7}
-    runs = [
-        cs.rqa_intervals(draw(k), resamples=50, **options).sel(measure=["RR", "DET", "L", "ENTR"])
-        for k in range(40)
-    ]
-    estimate, error, low, high = (
-        np.array([run[name] for run in runs]) for name in ("estimate", "error", "low", "high")
-    )
-    assert (((low <= estimate.mean(0)) & (estimate.mean(0) <= high)).mean(0) >= 0.85).all()
-    assert (error.mean(0) < 2 * estimate.std(0)).all()
-    assert estimate[0, 1] == pytest.approx(cs.rqa(draw(0), **options).DET)

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.labelled import Data
 from chaosep.parameters import takes
 from chaosep.recurrence.labelling import Outcome, labelled
 from chaosep.recurrence.measures import measures
 from chaosep.recurrence.options import RqaOptions
-from chaosep.recurrence.plot import SECONDS_PER_PAIR, Pairs
+from chaosep.recurrence.plot import SECONDS_PER_PAIR
 from chaosep.recurrence.problem import CASE_OPTIONS, Case, Problem
 from chaosep.recurrence.tally import Counting, tallies
 from chaosep.recurrence.variables import measure_names
@@ -68,7 +69,7 @@ def _analyse(
             return lost
         plot = problem.plot(case, work, stretch, shared)
         thresholds = [problem.thresholds(each.radii) for each in (plot, plot.joint) if each]
-        outcome = Outcome(case, thresholds, [], [], [_skipped(plot.pairs)])
+        outcome = Outcome(case, thresholds, [], [], [plot.pairs.skipped])
         for level, tally in enumerate(tallies(plot, counting, work)):
             main = plot.has_main_diagonal(level)
             for min_line in options.listed("min_line"):
@@ -93,30 +94,22 @@ def _analyse(
     return first
 
 
-def _skipped(pairs: Pairs) -> float:
-    gaps = pairs.gaps
-    return 1 - float(np.r_[gaps.rows, gaps.columns].mean()) if gaps else 0.0
-
-
-def _lost_window(problem: Problem, case: Case, stretch: slice, shared: Any) -> Outcome | None:
+def _lost_window(
+    problem: Problem, case: Case, stretch: slice, shared: list[Array] | None
+) -> Outcome | None:
     """NaN, if gaps leave too little of a window."""
-    options = problem.options
-    if (
-        options.gaps == "refuse"
-        or (gaps := (pairs := problem.pairs(case, stretch))[0].gaps) is None
-    ):
+    if not problem.has_gaps:
         return None
+    options, pairs = problem.options, problem.pairs(case, stretch)
+    gaps = pairs[0].gaps
     fewest = max(options.listed("neighbours")) + 2 * case.theiler + 1 if options.neighbours else 1
-    if gaps.cells_outside(max(case.theiler, 1)) and gaps.columns.sum() >= fewest:
+    if not gaps or (gaps.cells_outside(max(case.theiler, 1)) and gaps.columns.sum() >= fewest):
         return None
     levels = len(options.listed(options.criterion))
-    thresholds = (
-        [problem.thresholds(each) for each in shared]
-        if shared
-        else [[np.nan] * levels] * len(pairs)
-    )
-    values = [[np.nan] * len(measure_names(options.band))] * (
-        levels * len(options.listed("min_line"))
-    )
-    histograms = [[np.empty(0, int)] * 3] * (levels * options.histograms)
-    return Outcome(case, thresholds, values, histograms, [_skipped(pairs[0])])
+    thresholds = [[np.nan] * levels] * len(pairs)
+    if shared:
+        thresholds = [problem.thresholds(each) for each in shared]
+    rows = levels * len(options.listed("min_line"))
+    values = [[np.nan] * len(measure_names(options.band))] * rows
+    histograms = [[np.empty(0, int)] * 3] * levels if options.histograms else []
+    return Outcome(case, thresholds, values, histograms, [pairs[0].skipped])

@@ -15,6 +15,7 @@ from chaosep.labelled import Data
 
 MOST_SAMPLES = 5_000_000
 _MOST_TURNED_ROWS = 32
+_BRIDGE = 2  # missing samples that the estimates keep on each side of a gap
 
 
 def refuse_if_long(samples: int) -> None:
@@ -41,6 +42,8 @@ def as_fields(given: list[Data], state_dim: str | None) -> tuple[list[xr.DataArr
 def _as_field(data: Data, state_dim: str) -> xr.DataArray:
     """The columns of a plain array form a state. A single column is a series."""
     refuse_if_turned(data, _MOST_TURNED_ROWS)
+    if isinstance(data, pd.DataFrame) and data.shape[1] == 1 and data.dtypes.iloc[0].kind == "O":
+        data = data.iloc[:, 0]  # categories; in a wider table, text only labels the rows
     field = labelled(data)
     if field.ndim != 2 or isinstance(data, xr.DataArray | xr.Dataset):
         return field
@@ -68,9 +71,11 @@ class Batch:
         self.values = values.reshape(math.prod(self.shape), len(self.data), -1)
         self.whole: Array | None = None
         if gaps == "skip" and not (whole := np.isfinite(self.values).all(axis=2)).all():
+            if not whole.any(axis=1).all():
+                raise InputError("a series has only missing values; leave it out")
             self.whole = whole
             # Any finite value will do in a gap, since the states that touch it are left out.
-            stand_in = np.nan_to_num(self.values[np.arange(len(whole)), whole.argmax(axis=1)])
+            stand_in = self.values[np.arange(len(whole)), whole.argmax(axis=1)]
             self.values = np.where(whole[..., None], self.values, stand_in[:, None])
 
     def standardise(self) -> None:
@@ -81,12 +86,13 @@ class Batch:
         self.values = centred / _or_one(centred.std(axis=1, keepdims=True, where=known))
 
     def for_estimates(self, member: int) -> Array:
-        """The first variable, with lone missing values bridged and longer gaps closed."""
+        """The first variable with NaN in its gaps, of which long ones are cut short."""
         series = self.values[member, :, 0]
-        if self.whole is None or not (whole := self.whole[member]).any():
+        if self.whole is None:
             return series
-        is_bridged = np.convolve(whole, [1, 0, 1], "same") == 2
-        return np.interp(np.flatnonzero(whole | is_bridged), np.flatnonzero(whole), series[whole])
+        whole = self.whole[member]
+        is_near = np.convolve(whole, np.ones(2 * _BRIDGE + 1))[_BRIDGE:-_BRIDGE] > 0
+        return np.where(whole, series, np.nan)[is_near]
 
 
 def _or_one(sizes: Array) -> Array:

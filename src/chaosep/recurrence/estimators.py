@@ -15,21 +15,27 @@ from chaosep.labelled import Data, described
 from chaosep.provenance import provenance
 from chaosep.recurrence.batch import refuse_if_long
 from chaosep.stats.correlations import autocorrelation_of, correlation_time
+from chaosep.stats.options import SurrogateOptions
+from chaosep.stats.randomised import draw
 
 FEWEST_SAMPLES = 50
 _MOST_DIMENSIONS = 10
 _MOST_LAGS = 400
 _MOST_PAIRS = 20_000  # for each value of the mutual information
 _MOST_QUERIES = 500  # states whose nearest neighbour is tested
+_FEWEST_TESTED = 0.1  # of those; a dimension in which gaps leave fewer cannot be chosen
 _PAIRS_AT_ONCE = 2 * 10**7  # between chances to interrupt
-_WHITE_LAGS, _BEYOND_CHANCE = 6, 5  # the latter in standard deviations
-_FEW_FALSE = 0.02
+_FEW_FALSE, _MANY_FALSE = 0.02, 0.1
+_BELOW_CHANCE = 2.5  # the factor by which dynamics must have fewer false neighbours than noise
 _STRETCH, _LONELY = 10.0, 2.0  # Kennel's two criteria for a false neighbour
 
 
 @dataclass
 class Estimator:
-    """Estimates for one series, each computed when it is first needed."""
+    """Estimates for one series, each computed when it is first needed.
+
+    Missing values are bridged for the correlations, and no neighbour may touch one.
+    """
 
     series: Array
 
@@ -39,6 +45,10 @@ class Estimator:
                 f"{len(self.series)} samples are too few to choose an embedding, which needs "
                 f"{FEWEST_SAMPLES}; give embedding and delay"
             )
+        self._is_missing = np.isnan(self.series)
+        if self._is_missing.any():
+            known = np.flatnonzero(~self._is_missing)
+            self.series = np.interp(np.arange(len(self.series)), known, self.series[known])
         centred = self.series - self.series.mean()
         centred /= np.abs(centred).max() or 1.0  # keeps the squares in range
         self.series = centred / (centred.std() or 1.0)
@@ -90,34 +100,30 @@ class Estimator:
                 "shorten them"
             )
         # No two values are known to be closer than the step to which the data was rounded.
-        resolution = np.diff(np.unique(self.series)).min(initial=1.0)
+        resolution = np.diff(np.unique(self.series[~self._is_missing])).min(initial=1.0)
+        series = np.where(self._is_missing, np.inf, self.series)
         queries = np.unique(np.linspace(0, states - 1, _MOST_QUERIES).astype(int))
-        false = np.zeros(dimensions)
+        false, tested = np.zeros((2, dimensions))
         for some in np.array_split(queries, len(queries) * states // _PAIRS_AT_ONCE + 1):
-            _count_false(self.series, delay, max(theiler, 1), some, resolution, false)
-        return false / len(queries)
+            _count_false(series, delay, max(theiler, 1), some, resolution, false, tested)
+        return np.where(tested > _FEWEST_TESTED * len(queries), false / tested.clip(1), 1)
 
     def embedding(self, delay: int, theiler: int) -> int:
         """The first dimension whose false neighbours are as few as they get, within 2 points.
 
-        In white noise they only fade as the space empties, so there it is 1.
+        It is 1 for noise that forgets within a sample. There they only fade as the space empties,
+        and states that share their samples would draw lines by themselves.
         """
         shares = self.false_neighbours(delay, theiler)
         dimension = int(np.argmax(shares <= shares.min() + _FEW_FALSE)) + 1
-        return (
-            1
-            if dimension > 1 and shares[dimension - 1] > _FEW_FALSE and self._is_white()
-            else dimension
-        )
-
-    def _is_white(self) -> bool:
-        """Whether the next samples depend on one no more than they do after a shuffle."""
-        if self.correlation_time > 1:
-            return False
-        shuffled = np.random.default_rng(0).permutation(self.series)
-        chance = _information(shuffled, np.arange(1, min(5 * _WHITE_LAGS, len(shuffled) // 5)))
-        own = _information(self.series, np.arange(1, _WHITE_LAGS))
-        return bool(own.max() < chance.mean() + _BEYOND_CHANCE * chance.std())
+        if dimension == 1 or shares.min() <= _FEW_FALSE / 2 or self.correlation_time > 1:
+            return dimension
+        if shares.min() > _MANY_FALSE:
+            return 1
+        # Long tails and linear memory lower them too, but as much in a surrogate.
+        (surrogate,) = draw(self.series, SurrogateOptions(count=1))
+        chance = Estimator(surrogate).false_neighbours(delay, theiler)
+        return dimension if shares.min() < chance.min() / _BELOW_CHANCE else 1
 
 
 def choose_embedding(series: Data) -> xr.Dataset:
@@ -180,8 +186,15 @@ def _count_pairs(cells: Array, parts: Array, lags: Array, stride: int, joint: Ar
 
 @numba.njit(cache=True, nogil=True)
 def _count_false(
-    series: Array, delay: int, theiler: int, queries: Array, resolution: float, false: Array
+    series: Array,
+    delay: int,
+    theiler: int,
+    queries: Array,
+    resolution: float,
+    false: Array,
+    tested: Array,
 ) -> None:
+    """A missing value is infinite, so that no state with one is near."""
     dimensions = len(false)
     states = len(series) - dimensions * delay
     squares = np.empty(states)
@@ -192,6 +205,8 @@ def _count_false(
             squares[j] = np.inf if abs(j - i) < theiler else 0.0
         for k in range(dimensions):
             shifted, value = series[k * delay :], series[i + k * delay]
+            if math.isinf(value):
+                break
             least = np.iinfo(np.int64).max
             for j in range(states):
                 squares[j] += (shifted[j] - value) * (shifted[j] - value)
@@ -202,4 +217,6 @@ def _count_false(
                 nearest = min(nearest, j if bits[j] == least else states)
             gap = (series[nearest + (k + 1) * delay] - series[i + (k + 1) * delay]) ** 2
             distance = max(squares[nearest], resolution**2 / 4)
-            false[k] += gap > _STRETCH**2 * distance or gap + squares[nearest] > _LONELY**2
+            if math.isfinite(gap + distance):
+                tested[k] += 1
+                false[k] += gap > _STRETCH**2 * distance or gap + squares[nearest] > _LONELY**2

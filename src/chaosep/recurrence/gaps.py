@@ -22,6 +22,11 @@ class Gaps:
     def lacking(self) -> Array:
         return _as_bits(~self.columns)
 
+    def by_colour(self, strip: Array) -> list[tuple[int, Array]]:
+        """The strip for white lines (0) and for black ones (1). A gap must end either kind, so it
+        takes the other's colour."""
+        return [(0, strip | self.lacking), (1, strip)]
+
     def clear(self, bits: Array, first: int) -> None:
         """Take them out of a strip that begins at row `first`, which may lie outside the plot."""
         rows = np.arange(first, first + bits.shape[-2]).clip(0, len(self.rows) - 1)

@@ -20,6 +20,7 @@ _COMPRESS = "llvm.x86.avx512.mask.compress.v64i8"
 _SPARE = 32
 _SHORT, _COPIES = 128, 8
 SCRATCH = _SHORT * _COPIES  # entries that `count_verticals` needs after the longest length
+WEIGHTS = 4  # that a line carries; a fixed number, so that they are added at once
 
 _ONE, _LAST_BIT = np.uint64(1), np.uint64(63)
 _kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
@@ -160,11 +161,14 @@ def count_verticals(strip: Array, columns: int, runs: Array) -> None:
 
 
 @numba.njit(inline="always")
+def _at_border(start: int, end: int, offset: int, shape: tuple[int, int]) -> bool:
+    return min(start, start + offset) == 0 or end == shape[0] - 1 or end + offset == shape[1] - 1
+
+
+@numba.njit(inline="always")
 def _record(start: int, end: int, offset: int, shape: tuple[int, int], lines: Array) -> None:
     """Count the line from row `start` to row `end`; in `lines[1]` if that is for the border."""
-    at_border = (
-        min(start, start + offset) == 0 or end == shape[0] - 1 or end + offset == shape[1] - 1
-    )
+    at_border = _at_border(start, end, offset, shape)
     lines[at_border * (len(lines) - 1), np.uint64(end - start + 1)] += 1
 
 
@@ -236,6 +240,74 @@ def join(
         if loose_ends[diagonal] >= 0:
             _record(earlier[diagonal], loose_ends[diagonal], diagonal - shape[0], shape, lines)
         earlier[diagonal] = max(earlier[diagonal], starts[diagonal])
+
+
+@numba.njit(inline="always")
+def _add_weights(sums: Array, row: int, column: int, weights: Array, kind: int, size: int) -> None:
+    for k in range(WEIGHTS):
+        sums[np.uint64(row), np.uint64(column), k] += weights[np.uint64(kind), np.uint64(size), k]
+
+
+@_kernel
+def weigh_verticals(
+    strip: Array, row_bins: Array, column_bins: Array, weights: Array, sums: Array
+) -> None:
+    """Add `weights[colour, length]` of each run to `sums[row bin, colour, bin of its middle]`."""
+    size, columns = strip.shape[1] - 1, len(column_bins)
+    edges, busy = np.empty(size, np.uint64), np.empty(size + 1, np.uint32)
+    places = np.zeros(columns + 3 + _SPARE, np.uint32)
+    ends = places[1:]
+    for r in range(len(strip)):
+        for w in range(size):
+            edges[w] = strip[r, w + 1] ^ (strip[r, w + 1] << _ONE | strip[r, w] >> _LAST_BIT)
+        count = _set_bits(edges, size, busy, ends)
+        ends[count] = columns
+        own = sums[row_bins[r]]
+        for n in range(count + 1):
+            middle = np.uint64(min((places[n] + ends[n]) >> 1, columns - 1))
+            _add_weights(own, n & 1, column_bins[middle], weights, n & 1, ends[n] - places[n])
+
+
+@_kernel
+def list_diagonals(strip: Array, first: int, shape: tuple[int, int], starts: Array) -> Array:
+    """The diagonal, first row and last row of each line that ends in the strip.
+
+    The arguments are those of `count_diagonals`. A line older than `starts` has −1 as first row.
+    """
+    words = strip.shape[1] - 2
+    heads, tails = np.empty(words, np.uint64), np.empty(words, np.uint64)
+    busy, places = np.empty(words + 1, np.uint32), np.empty(shape[1] + _SPARE, np.uint32)
+    most, count = np.uint64(0), 0
+    for word in strip.ravel():
+        most += _bit_count(word)
+    found = np.empty((np.intp(most), 3), np.int32)
+    for r in range(len(strip) - 2):
+        above, row, below = strip[r], strip[r + 1], strip[r + 2]
+        for w in range(words):
+            heads[w] = row[w + 1] & ~(above[w + 1] << _ONE | above[w] >> _LAST_BIT)
+            tails[w] = row[w + 1] & ~(below[w + 1] >> _ONE | below[w + 2] << _LAST_BIT)
+        shift = np.uint64(shape[0] - first - r)
+        for n in range(_set_bits(heads, words, busy, places)):
+            starts[places[n] + shift] = first + r
+        for n in range(_set_bits(tails, words, busy, places)):
+            diagonal, line = places[n] + shift, np.uint64(count)
+            found[line, 0], found[line, 1], found[line, 2] = diagonal, starts[diagonal], first + r
+            count += 1
+    return found[:count]
+
+
+@_kernel
+def weigh_diagonals(
+    found: Array, row_bins: Array, column_bins: Array, weights: Array, sums: Array
+) -> None:
+    """Add `weights[is at the border, length]` of each listed line to the bin of its middle."""
+    rows, columns = len(row_bins), len(column_bins)
+    for n in range(len(found)):
+        offset, start, end = found[n, 0] - rows, found[n, 1], found[n, 2]
+        if start >= 0:
+            middle, kind = (start + end) >> 1, _at_border(start, end, offset, (rows, columns))
+            row, column = row_bins[np.uint64(middle)], column_bins[np.uint64(middle + offset)]
+            _add_weights(sums, row, column, weights, kind, end - start + 1)
 
 
 @_kernel

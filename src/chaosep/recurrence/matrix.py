@@ -30,9 +30,12 @@ class _Matrix:
     def __init__(self, x: Data, options: PlotOptions) -> None:
         self.problem, self.options = Problem(x, options), options
         self.case = self.problem.only_case()
-        self.shape = self.problem.pairs(self.case)[0].shape
+        pairs = self.problem.pairs(self.case)[0]
+        self.shape, self.gaps = pairs.shape, pairs.gaps
         self.cells = self.shape[0] * self.shape[1]
         self.attrs: dict[str, Any] = self.case.parameters()
+        if options.gaps == "skip":
+            self.attrs["skipped"] = pairs.skipped
         self.attrs |= provenance("recurrence_matrix", options.model_dump())
 
     def parts(self, reduce: Callable[[Array, int], Part]) -> Iterator[Part]:
@@ -107,7 +110,10 @@ def _sparse(matrix: _Matrix) -> Any:
 
 @takes(DensityOptions)
 def recurrence_density(x: Data, options: DensityOptions) -> xr.DataArray:
-    """The share of recurrences in square bins of the matrix, which may be of any size."""
+    """The share of recurrences in square bins of the matrix, which may be of any size.
+
+    With gaps it is the share among the pairs of whole states, and NaN in a bin that has none.
+    """
     matrix = _Matrix(x, options)
     width = -(-max(matrix.shape) // options.bins)
     starts = [np.arange(0, size, width) for size in matrix.shape]
@@ -118,4 +124,8 @@ def recurrence_density(x: Data, options: DensityOptions) -> xr.DataArray:
         counts[row : row + len(part)] += part
     sides = [np.diff(each, append=size) for each, size in zip(starts, matrix.shape, strict=True)]
     rows, columns = (each + side // 2 for each, side in zip(starts, sides, strict=True))
+    if matrix.gaps:
+        whole = matrix.gaps.rows, matrix.gaps.columns
+        sides = [np.add.reduceat(1.0 * each, at) for each, at in zip(whole, starts, strict=True)]
+        sides = [np.where(side, side, np.nan) for side in sides]
     return matrix.labelled(counts / np.outer(*sides), rows, columns, "share of recurrences")

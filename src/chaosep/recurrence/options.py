@@ -16,6 +16,7 @@ from chaosep.recurrence.conventions import ConventionName
 from chaosep.stats.options import SurrogateOptions
 
 DEFAULT_RATE = 0.05
+USUAL_CONVENTION: ConventionName = "crptoolbox"
 Norm = Literal["euclidean", "max", "manhattan"]
 Embedding = Annotated[Count, Field(le=1000)]
 
@@ -70,8 +71,8 @@ class PlotOptions(Options):
     theiler: Several[Natural] | None = Field(
         default=None,
         title="Theiler window",
-        description="Leave out |i − j| < theiler. If not given: from the correlation time when "
-        "the embedding is estimated, else the convention's.",
+        description="Leave out |i − j| < theiler. If not given: from the correlation time, unless "
+        "the embedding is given, or a trajectory's threshold or convention; then the convention's.",
     )
     threshold: Several[NonNegative] | None = Field(
         default=None, title="$ε$", description="States recur within this distance ε."
@@ -86,7 +87,7 @@ class PlotOptions(Options):
     )
     norm: Several[Norm] = Field(default="euclidean", description="The distance between states.")
     convention: ConventionName = Field(
-        default="crptoolbox", description="The tool whose way of counting is followed."
+        default=USUAL_CONVENTION, description="The tool whose way of counting is followed."
     )
     state_dim: str | None = Field(
         default=None, description="The dimension that holds a state's variables; else `variable`."
@@ -129,9 +130,9 @@ class PlotOptions(Options):
             self.delay is not None or self.listed("embedding") == [1]
         ):
             return {}
-        return self.model_dump(
-            include={"embedding", "delay", "theiler", "convention", "state_dim", "gaps"}
-        )
+        shaping = {"embedding", "delay", "theiler", "convention", "state_dim", "gaps"}
+        # A trajectory's window depends on whether there is a threshold, but not on its value.
+        return self.model_dump(include=shaping) | ({"threshold": 1.0} if self.threshold else {})
 
     def listed(self, name: str) -> list[Any]:
         """The values of an option, as a list even if there is one."""
@@ -196,9 +197,10 @@ class SignificanceOptions(LineOptions, SurrogateOptions):
 class IntervalOptions(LineOptions):
     level: Annotated[Share, Field(lt=1)] = Field(default=0.95, description="The confidence level.")
     blocks: Annotated[Count, Field(ge=5, le=1000)] = Field(
-        default=20, description="Stretches of time to resample; each should outlast the memory."
+        default=10,
+        description="Stretches of time that count as independent; each must outlast the memory.",
     )
     resamples: Annotated[Count, Field(ge=20, le=100_000)] = Field(
-        default=500, description="Number of bootstrap samples."
+        default=500, description="Has no effect, since nothing is drawn at random."
     )
-    seed: Seed = Field(default=0, description="Seed of the resampling.")
+    seed: Seed = Field(default=0, description="Has no effect, since nothing is drawn at random.")

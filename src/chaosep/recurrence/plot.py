@@ -43,6 +43,17 @@ class Pairs:
         return len(self.rows), len(self.columns)
 
     @property
+    def fewest_states(self) -> int:
+        """The number of whole rows or of whole columns, whichever is less."""
+        gaps = self.gaps
+        return int(min(gaps.rows.sum(), gaps.columns.sum())) if gaps else min(self.shape)
+
+    @property
+    def skipped(self) -> float:
+        """The share of the states that touch a gap."""
+        return 1 - float(np.r_[self.gaps.rows, self.gaps.columns].mean()) if self.gaps else 0.0
+
+    @property
     def exact(self) -> tuple[Array, Array, float, int]:
         """What a kernel needs to compute distances in double precision."""
         return self.rows, self.columns, self.scale, distances.NORMS[self.norm]

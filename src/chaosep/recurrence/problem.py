@@ -10,9 +10,9 @@ from chaosep.errors import InputError
 from chaosep.labelled import Data
 from chaosep.recurrence.batch import Batch, as_fields
 from chaosep.recurrence.conventions import CONVENTIONS, cells_outside
-from chaosep.recurrence.estimators import Estimator
+from chaosep.recurrence.estimators import FEWEST_SAMPLES, Estimator
 from chaosep.recurrence.gaps import Gaps
-from chaosep.recurrence.options import PlotOptions
+from chaosep.recurrence.options import USUAL_CONVENTION, PlotOptions
 from chaosep.recurrence.plot import Pairs, Plot, embed
 from chaosep.recurrence.thresholds import radii_for_neighbours, radii_for_rates
 from chaosep.work import Work
@@ -55,13 +55,17 @@ class Problem:
         self.convention = CONVENTIONS[options.convention]
         batches = [Batch(field, options.state_dim, options.gaps) for field in fields]
         self.first, self.second = batches[0], batches[-1]
+        self.has_gaps = any(batch.whole is not None for batch in batches)
+        if self.has_gaps and getattr(options, "border", "keep") != "keep":
+            raise InputError("gaps cut lines as the border does; with gaps, give border='keep'")
         if others:
             self._check_second()
-        by_default = self.is_cross and options.threshold is None
-        for batch in (
-            batches if (by_default if options.standardise is None else options.standardise) else ()
-        ):
-            batch.standardise()
+        self.is_standardised = options.standardise
+        if options.standardise is None:  # a threshold is in the data's own units
+            self.is_standardised = self.is_cross and options.threshold is None
+        if self.is_standardised:
+            for batch in batches:
+                batch.standardise()
 
     def _check_second(self) -> None:
         first, second = self.first, self.second
@@ -76,10 +80,12 @@ class Problem:
         self, member: int, embedding: int | None, delay: int | None, theiler: int | None, norm: str
     ) -> Case:
         """Fill in what the user left open."""
-        if self.first.is_trajectory or self.options.threshold == 0:
-            embedding = embedding or 1
         if self.is_cross and theiler is None:
             theiler = 0
+        if self.first.is_trajectory and embedding is None and theiler is None:
+            theiler = self._trajectory_window(member)
+        if self.first.is_trajectory or self.options.threshold == 0:
+            embedding = embedding or 1
         if embedding is None or (delay is None and embedding > 1):
             estimator = Estimator(self.first.for_estimates(member))
             delay = delay or estimator.delay
@@ -89,6 +95,12 @@ class Problem:
                 embedding = estimator.embedding(delay, window)
         theiler = self.convention.theiler if theiler is None else theiler
         return Case(member, embedding, delay or 1, theiler, norm)
+
+    def _trajectory_window(self, member: int) -> int | None:
+        """Estimated, unless a threshold or a convention shows that the plot is the user's own."""
+        series = self.first.for_estimates(member)
+        is_given = self.options.threshold is not None or self.options.convention != USUAL_CONVENTION
+        return None if is_given or len(series) < FEWEST_SAMPLES else Estimator(series).theiler
 
     def only_case(self) -> Case:
         """The case, for functions that take neither a batch nor lists."""
@@ -131,7 +143,7 @@ class Problem:
         return pairs
 
     def _gaps(self, case: Case, stretch: slice) -> Gaps | None:
-        if self.first.whole is None and self.second.whole is None:
+        if not self.has_gaps:
             return None
 
         def whole_states(batch: Batch) -> Array:
@@ -158,7 +170,8 @@ class Problem:
                 f"delay={case.delay}, which need {case.lost + 2}; lower them or use more samples"
             )
         if self.convention.rounds_input:
-            series = series.astype(np.float32).astype(float)
+            digits, exponents = np.frexp(series)  # single precision without its narrow range
+            series = np.ldexp(digits.astype(np.float32).astype(float), exponents)
         return embed(series, case.embedding, case.delay)
 
     def _radii(self, pairs: Pairs, case: Case, work: Work, exact: bool = True) -> Array:

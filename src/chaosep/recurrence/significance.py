@@ -22,7 +22,7 @@ from chaosep.stats.randomised import draw, trimmed
 from chaosep.work import working
 
 _AT_ONCE = 16
-_SHIFTED_PART = 6  # of the record, in each direction
+_SHIFTED_PART = 3  # a third of the record makes room for the shifts
 
 Trial = tuple[xr.DataArray, xr.DataArray | None, Iterator[Array]]
 
@@ -36,13 +36,13 @@ def rqa_significance(x: Data, options: SignificanceOptions) -> xr.Dataset:
     that the two series are unrelated: unless a `kind` is given, the second is shifted in time.
     """
     problem = Problem(x, options)
-    if problem.first.whole is not None or problem.second.whole is not None:
+    if problem.has_gaps:
         raise InputError("surrogates need a series without gaps; test its longest stretch")
-    shared: dict[str, Any] = {
-        name: getattr(problem.options, name) for name in LineOptions.model_fields
-    }
+    shared = {name: getattr(problem.options, name) for name in LineOptions.model_fields}
     shared |= problem.only_case().parameters() | {"state_dim": None}
     is_shifted = problem.second is not problem.first and "kind" not in options.model_fields_set
+    if problem.options.threshold == 0 and not is_shifted:
+        options = _for_categories(options)
     series, own, drawn = (_shifted if is_shifted else _with_surrogates)(problem, options)
     relation: dict[str, Any] = (
         {"cross" if problem.is_cross else "joint": own} if own is not None else {}
@@ -88,6 +88,12 @@ def rqa_significance(x: Data, options: SignificanceOptions) -> xr.Dataset:
     return xr.Dataset(variables, {"measure": described("measure", names, "measure")}, attrs)
 
 
+def _for_categories(options: SignificanceOptions) -> SignificanceOptions:
+    if options.kind != "shuffle" and "kind" in options.model_fields_set:
+        raise InputError("categories have no spectrum for surrogates to keep; give kind='shuffle'")
+    return options.model_copy(update={"kind": "shuffle"})
+
+
 def _labelled(values: Array) -> xr.DataArray:
     return xr.DataArray(values, dims=["time", "variable"])
 
@@ -95,24 +101,25 @@ def _labelled(values: Array) -> xr.DataArray:
 def _with_surrogates(problem: Problem, options: SignificanceOptions) -> Trial:
     """The first series and its surrogates; any second one is held fixed."""
     series = trimmed(_labelled(problem.first.values[0]), options)
-    second = problem.second.values[0]
-    own = (
-        None
-        if problem.second is problem.first
-        else _labelled(second if problem.is_cross else second[series["time"]])
-    )
-    return series, own, draw(series.values, options)
+    drawn, second = draw(series.values, options), problem.second.values[0]
+    if problem.second is problem.first:
+        return series, None, drawn
+    return series, _labelled(second if problem.is_cross else second[series["time"]]), drawn
 
 
 def _shifted(problem: Problem, options: SignificanceOptions) -> Trial:
-    """The middles of both series, and the second's stretches before and after its middle.
+    """A stretch of both series, and the second's stretches that begin earlier and later.
 
-    Nothing wraps round, so each stretch has all of the series' own dynamics and no seam.
+    Nothing wraps round, so each has all of the series' own dynamics and no seam. The true one is
+    drawn among them, which makes every rank as likely as another if the series are unrelated.
     """
     first, second = problem.first.values[0], problem.second.values[0]
-    reach = min(len(first), len(second)) // _SHIFTED_PART
-    shifts = np.delete(np.arange(2 * reach + 1), reach)
-    shifts = shifts[np.unique(np.linspace(0, len(shifts) - 1, options.count).round().astype(int))]
-    length = len(second) - 2 * reach
-    middles = (_labelled(each[reach : len(each) - reach]) for each in (first, second))
-    return next(middles), next(middles), (second[shift : shift + length] for shift in shifts)
+    span = min(len(first), len(second)) // _SHIFTED_PART
+    starts = np.unique(np.linspace(0, span, options.count + 1).round().astype(int))
+    true = np.random.default_rng(options.seed).choice(starts)
+
+    def stretch(series: Array, start: int) -> Array:
+        return series[start : len(series) - span + start]
+
+    others = (stretch(second, start) for start in starts if start != true)
+    return _labelled(stretch(first, true)), _labelled(stretch(second, true)), others

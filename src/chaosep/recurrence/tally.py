@@ -56,9 +56,8 @@ class Tally:
 
 def tallies(plot: Plot, counting: Counting, work: Work) -> Iterator[Tally]:
     """The tally of each level. Diagonal lines leave out the main one, except in a cross plot."""
-    parts = _RANGES_PER_THREAD * work.threads if work.threads > 1 else 1
     for group in plot.split(_SHARED_LEVELS):
-        by_range = range_tallies(group, counting, parts, group.is_symmetric, work)
+        by_range = _range_tallies(group, counting, group.is_symmetric, work)
         totals = next(by_range)
         for later in by_range:
             for total, tally in zip(totals, later, strict=True):
@@ -70,20 +69,24 @@ def tallies(plot: Plot, counting: Counting, work: Work) -> Iterator[Tally]:
             yield total
 
 
-def range_tallies(
-    plot: Plot, counting: Counting, parts: int, upper: bool, work: Work
+def row_ranges(rows: int, work: Work) -> list[range]:
+    """The rows, shared out among the threads."""
+    parts = _RANGES_PER_THREAD * work.threads if work.threads > 1 else 1
+    ends = (k * rows // parts for k in range(parts + 1))
+    return list(itertools.starmap(range, itertools.pairwise(ends)))
+
+
+def _range_tallies(
+    plot: Plot, counting: Counting, upper: bool, work: Work
 ) -> Iterator[list[Tally]]:
-    """For each of `parts` ranges of rows, a tally for each level. A line belongs where it ends.
+    """For each range of rows, a tally for each level. A line belongs where it ends.
 
     With `upper`, diagonal lines are counted above the main diagonal only.
     """
     shape = plot.pairs.shape
-    ranges = [
-        range(*ends) for ends in itertools.pairwise(k * shape[0] // parts for k in range(parts + 1))
-    ]
     earlier = None
     for levels, starts, loose_ends in work.map(
-        lambda rows, work: _count(plot, counting, rows, upper, work), ranges
+        lambda rows, work: _count(plot, counting, rows, upper, work), row_ranges(shape[0], work)
     ):
         if earlier is None:
             earlier = starts
@@ -125,9 +128,8 @@ def _count_verticals(strip: Array, first: int, pairs: Pairs, runs: Array) -> Non
     if pairs.gaps is None:
         lines.count_verticals(strip, pairs.shape[1], runs)
         return
-    # A gap ends a line of either colour. So it is taken as white for the black ones, and back.
     whole = strip[pairs.gaps.rows[first : first + len(strip)]]
-    for colour, bits in (1, whole), (0, whole | pairs.gaps.lacking):
+    for colour, bits in pairs.gaps.by_colour(whole):
         found = np.zeros_like(runs)
         lines.count_verticals(bits, pairs.shape[1], found)
         runs[colour] += found[colour]
