@@ -151,3 +151,17 @@ def test_the_uniform_oscillation_is_unstable_beyond_the_benjamin_feir_line():
         for system in (cs.LocalCGL(c1=2, c2=c2, start="uniform") for c2 in (-0.4, -0.7))
     )
     assert stable < 1e-5 < 1e-3 < unstable
+
+
+@pytest.mark.parametrize("refine", [1, 4])
+def test_a_reach_that_the_grid_does_not_resolve_is_refused(refine):
+    with pytest.raises(cs.InputError, match="at least 20,000 points"):
+        cs.simulate(cs.NonlocalCGL(reach=1e-4), duration=1, refine=refine)
+
+
+def test_the_coarsest_grid_that_is_allowed_has_the_amplitude_of_a_fine_one():
+    coarse, fine = (
+        cs.simulate(cs.NonlocalCGL(reach=1 / 64, points=points), duration=300).amplitude.mean()
+        for points in (128, 1024)
+    )
+    assert float(coarse) == pytest.approx(float(fine), rel=0.05)
