@@ -43,18 +43,24 @@ def test_netcdf_values_are_masked_as_its_library_does(tmp_path, kind, attrs, sto
         cs.ica(cs.read(tmp_path / "a.nc"))
 
 
-@pytest.mark.parametrize("name", ["fixed.nc", "records.nc", "new.nc", "a.wav", "a.edf", "a.npy"])
+@pytest.mark.parametrize(
+    "name",
+    ["fixed.nc", "records.nc", "large.nc", "new.nc", "a.wav", "a.edf", "a.npy", "a.npz", "a.mat"],
+)
 def test_a_file_that_is_cut_short_is_refused(tmp_path, name):
     field = xr.Dataset({"u": (("time", "x"), VALUES)})
     field.to_netcdf(tmp_path / "fixed.nc", format="NETCDF3_CLASSIC")
     field.to_netcdf(tmp_path / "records.nc", format="NETCDF3_64BIT", unlimited_dims="time")
+    field.to_netcdf(tmp_path / "large.nc", format="NETCDF3_64BIT_DATA", engine="netcdf4")
     field.to_netcdf(tmp_path / "new.nc")
+    io.savemat(tmp_path / "a.mat", {"u": VALUES})
+    np.savez(tmp_path / "a.npz", VALUES)
     io.wavfile.write(tmp_path / "a.wav", 8, VALUES.astype("f4"))
     edfio.Edf([edfio.EdfSignal(each, 8) for each in VALUES.T]).write(tmp_path / "a.edf")
     np.save(tmp_path / "a.npy", VALUES)
     path = tmp_path / name
     assert cs.read(path).shape == VALUES.shape
-    path.write_bytes(path.read_bytes()[:-240])
+    path.write_bytes(path.read_bytes()[:-480])
     with pytest.raises(cs.InputError, match=name):
         cs.read(path)
 

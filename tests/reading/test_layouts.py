@@ -193,6 +193,12 @@ def test_a_comma_that_may_separate_thousands_is_not_guessed_at(read, pair):
         read(pair * 15)
 
 
+def test_the_heading_shows_whether_a_space_separates_thousands(read):
+    rows = [f"{k} 250.5" for k in range(1, 49)]
+    assert read(["n level", *rows])[0].item() == 250.5
+    assert read(["level", *rows])[0].item() == 1250.5
+
+
 def test_prose_is_no_table(read):
     with pytest.raises(cs.InputError, match="numbers"):
         read(["Written in 2019 by us", *["and so on, at length"] * 9])

@@ -46,8 +46,9 @@ def cell_table(cells: Cells, options: ReadOptions) -> tuple[Table, list[float]]:
             column.values = _numbers(table, column, cells)
         if column.name or not column.is_text or any(values):
             table.columns.append(column)
-    used = places or np.r_[table.rows, layout.name_row]
-    left_out = lines.filled[~np.isin(lines.filled, used, kind="table")]
+    is_used = np.zeros(lines.filled[-1] + 1, bool)
+    is_used[places or table.rows] = is_used[0 if places else layout.name_row] = True
+    left_out = lines.filled[~is_used[lines.filled]]
     table.remarks += [_in_words(left_out)] if len(left_out) else []
     notes = " ".join(filter(_ON_MISSING.search, map(lines.numbered, left_out)))
     return table, [number(each[0], ".") or 0 for each in NUMBER["."].finditer(notes)]

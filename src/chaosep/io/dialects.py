@@ -38,7 +38,9 @@ def cells_of(lines: Lines, options: ReadOptions, delimiter: str | None = None) -
     if not scores:
         raise InputError("delimiter and decimal must differ")
     best = [dialect for dialect, score in scores.items() if score == max(scores.values())]
-    delimiter, decimal = next((each for each in best if each[0] in text), best[0])
+    is_spaced = re.search(r"\d \d", text) and " " in lines[0].strip()  # 1 234.5 is two numbers then
+    present = (each for each in best if (is_spaced if each[0] == SPACE else each[0] in text))
+    delimiter, decimal = next(present, best[0])
     if best[0][1] == "," and (",", ".") in best and best[0][0] not in text:
         delimiter, decimal = (",", ".") if _commas_part_columns(lines, '"' in text) else best[0]
     elif (delimiter, ",") in best and delimiter != "," and "." not in text:  # mostly whole numbers

@@ -17,7 +17,8 @@ from chaosep.io.options import ReadOptions
 
 def stored_field(path: Path, options: ReadOptions) -> xr.DataArray | Timed:
     """The field with its time first; or a plain array, if the file does not name its dimensions."""
-    _require_whole(path)
+    if path.is_file():
+        _require_whole(path)
     groups = _groups(path)
     try:
         every = {
@@ -44,13 +45,17 @@ def stored_field(path: Path, options: ReadOptions) -> xr.DataArray | Timed:
 
 def _require_whole(path: Path) -> None:
     """The netCDF library reads zeros beyond the end of a classic file, where SciPy stops."""
-    if path.is_file():
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            try:
-                if file.read(4) in (b"CDF\x01", b"CDF\x02"):
-                    scipy.io.netcdf_file(path, mmap=True).close()
-            except (ValueError, TypeError, IndexError):
-                raise InputError("the file is cut short or damaged") from None
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        try:
+            if (version := file.read(4)) in (b"CDF\x01", b"CDF\x02"):
+                scipy.io.netcdf_file(path, mmap=True).close()
+        except (ValueError, TypeError, IndexError):
+            raise InputError("the file is cut short or damaged") from None
+    if version == b"CDF\x05":  # which SciPy does not know
+        with netCDF4.Dataset(path) as dataset:
+            size = sum(each.size * each.dtype.itemsize for each in dataset.variables.values())
+        if size > path.stat().st_size:
+            raise InputError("the file is cut short")
 
 
 def _groups(path: Path) -> dict[str, xr.Dataset]:

@@ -136,14 +136,14 @@ class Layout:
             if 2 * self._numbers(first - 1) + decimals > len(values) == len(cells.rows[first - 1]):
                 raise self._doubt(first - 1)
         is_named = (first and self._may_name(first - 1)) or self._commented_names(first)
-        if first + 4 > count or is_named:
+        if first + 4 > count or is_named or not "".join(self.row(first)).isdecimal():
             return False
         rows = (self._values(k) for k in range(first, count)[:_FIRST_ROWS])
         table = np.array([[number(cell, cells.decimal) for cell in row] for row in rows], float)
         top, below, steps = table[0], table[1:], np.diff(table[:4, 0])
         if not self.row(first)[0] and self._names_by_numbers(first):
             return bool(steps[1] and np.isclose(steps[1], steps[2], rtol=0.5))
-        if not "".join(self.row(first)).isdecimal() or not (below % 1 > 0).any():
+        if not (below % 1 > 0).any():
             return False
         counts = self.width > 1 and top[0] < 2 and (np.diff(top) == 1).all()
         counts = counts and not np.allclose(steps, steps[0])

@@ -34,11 +34,11 @@ class Lines(Sequence[str]):
 
         first = self._starts[:-1].copy()
         for _ in range(_DEEPEST_INDENT):
-            leads = codes[first]
+            leads = codes.take(first)
             if not (indented := (leads == ord(" ")) | (leads == ord('"'))).any():
                 break
             first += indented
-        is_kept = _STARTS_NUMBER[leads]
+        is_kept = _STARTS_NUMBER.take(leads)
         is_filled = is_kept.copy()
         for k in np.flatnonzero(~is_kept).tolist():
             line = self.numbered(k + 1)
@@ -47,7 +47,8 @@ class Lines(Sequence[str]):
         is_kept[: options.rows_above] = False
         if not is_kept.any():
             raise InputError("the file holds no data")
-        self.numbers, self.filled = np.flatnonzero(is_kept) + 1, np.flatnonzero(is_filled) + 1
+        self.numbers = np.flatnonzero(np.r_[False, is_kept])
+        self.filled = np.flatnonzero(np.r_[False, is_filled])
 
     def __len__(self) -> int:
         return len(self.numbers)
