@@ -59,8 +59,8 @@ def _digits(rows: list[list[str]], decimal: str) -> int:
 
 def _commas_part_columns(lines: Lines, is_quoted: bool) -> bool:
     """Where every line is like 1,5, only the heading can tell."""
-    first = (lines[k] for k in range(len(lines))[:_HEADING_LINES])
-    headings = [line for line in first if number(line.strip('" \t'), ",") is None]
+    first = (lines[k].strip('" \t') for k in range(len(lines))[:_HEADING_LINES])
+    headings = [line for line in first if number(line, ",") is None and line.strip("-=*_ ")]
     if not headings and not is_quoted:
         raise InputError(
             f"'{lines[0]}' may be two numbers or one with a decimal comma; "
