@@ -83,6 +83,19 @@ def test_rounding_does_not_pass_for_information(step):
     assert mutual_information(x, related) == pytest.approx(-np.log(0.8), abs=0.07)
 
 
+@pytest.mark.parametrize("step", [0.1, 0.5])
+def test_rounding_does_not_pass_for_information_at_any_angle(step):
+    rounded = np.round(np.random.default_rng(0).normal(size=(3000, 2)) / step) * step
+    assert abs(cs.score_angles(rounded, angles=8).mutual_information).max() < 0.05
+
+
+def test_the_least_information_separates_rounded_mixtures():
+    sources = np.random.default_rng(0).uniform(-1.7, 1.7, (3000, 2))
+    rounded = np.round(sources @ [[1, 0.6], [-0.5, 1]], 1)
+    found = cs.extract(rounded, method="search", score="mutual_information", test=False)
+    assert abs(np.corrcoef(found.sources[:, 0], sources.T)[0, 1:]).max() > 0.99
+
+
 def test_a_value_that_fills_half_the_record_does_not_pass_for_information():
     x, y = np.random.default_rng(0).normal(size=(2, 3000)).clip(0)
     assert abs(mutual_information(x, y)) < 0.04

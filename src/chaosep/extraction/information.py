@@ -20,6 +20,11 @@ def mutual_information(x: Array, y: Array) -> float:
     return float(digamma[NEIGHBOURS - 1] + digamma[-1] - 2 * digamma[counts].mean())
 
 
+def untied(channels: Array) -> Array:
+    """Each column spread over its own rounding. Once they are mixed, its step no longer shows."""
+    return np.transpose([_untied(each, k) for k, each in enumerate(channels.T)])
+
+
 def _untied(values: Array, stream: int) -> Array:
     """Rounded values, spread over the step of their rounding. Ties would count as dependence."""
     steps = np.diff(np.sort(values))

@@ -10,6 +10,7 @@ from chaosep.arrays import Array
 from chaosep.decomposition.samples import Samples
 from chaosep.decomposition.whitening import whitening
 from chaosep.errors import InputError
+from chaosep.extraction.information import untied
 from chaosep.extraction.options import ExtractOptions, Score, ScoreOptions
 from chaosep.extraction.scores import SCORES, scores
 from chaosep.extraction.starts import starting_directions
@@ -85,12 +86,15 @@ def score_angles(mixtures: Data, options: ScoreOptions) -> xr.Dataset:
     if samples.centred.shape[1] != 2:
         raise InputError(f"angles need two channels, not {samples.centred.shape[1]}; use extract")
     frame = search_frame(samples, options)
-    first, second = frame @ samples.centred.T
     angles = angles_of(options)
-    found = dict(zip(SCORES, curves(first, second, list(SCORES), options), strict=True))
+    plain = [name for name in SCORES if name != "mutual_information"]
+    first, second = frame @ samples.centred.T
+    found: dict[Score, Array] = dict(zip(plain, curves(first, second, plain, options), strict=True))
+    first, second = frame @ untied(samples.centred).T
+    found["mutual_information"] = curves(first, second, ["mutual_information"], options)[0]
     indices = [best_index(curve, name) for name, curve in found.items()]
     best = [np.nan if index is None else angles[index] for index in indices]
-    variables = {name: described("angle", curve, SCORES[name]) for name, curve in found.items()}
+    variables = {str(name): described("angle", found[name], SCORES[name]) for name in found}
     coords = {
         "angle": described("angle", angles, "angle φ, in radians"),
         "score": described("score", list(SCORES), "score"),
@@ -105,6 +109,8 @@ def score_angles(mixtures: Data, options: ScoreOptions) -> xr.Dataset:
 def search(frame: Array, centred: Array, options: ExtractOptions) -> tuple[Array, float]:
     """The rows that unmix the best-scoring outputs, and the threshold that was used."""
     usual = ScoreOptions().threshold
+    if options.score == "mutual_information":
+        centred = untied(centred)
     for threshold in [options.threshold] if options.threshold else [usual * 2**k for k in range(4)]:
         turned = _turned(frame, centred, options.model_copy(update={"threshold": threshold}))
         if turned is not None:
