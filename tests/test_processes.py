@@ -53,9 +53,10 @@ def test_ctrl_c_stops_a_command_cleanly(tmp_path, words, hook):
 @pytest.mark.parametrize("system", [cs.Lorenz(), cs.Henon(), cs.KuramotoSivashinsky()], ids=repr)
 def test_pauses_for_ctrl_c_do_not_change_an_orbit(monkeypatch, system):
     options = {"duration": 4, "interval": 1, "transient": 0}
-    expected = cs.simulate(system, **options).to_dataarray()
+    expected = cs.simulate(system, **options).to_dataarray("name")
     monkeypatch.setattr(stepping, "_AT_ONCE", 5)
-    np.testing.assert_allclose(cs.simulate(system, **options).to_dataarray(), expected, atol=1e-8)
+    found = cs.simulate(system, **options).to_dataarray("name")
+    np.testing.assert_allclose(found, expected, atol=1e-8)
 
 
 FORKED = """

@@ -1,5 +1,4 @@
 import brute_force as brute
-import numba
 import numpy as np
 import pytest
 from hypothesis import given
@@ -166,8 +165,8 @@ def test_a_threshold_one_rounding_step_from_a_distance(scale):
 )
 def test_threads_change_nothing(monkeypatch, threads, options):
     x = np.sin(0.05 * np.arange(900)) + np.random.default_rng(0).normal(0, 0.02, 900)
-    monkeypatch.setattr(numba, "get_num_threads", lambda: 1)
+    monkeypatch.setattr(work, "_threads", lambda: 1)
     serial = cs.rqa(x, embedding=2, delay=9, histograms=True, **options)
-    monkeypatch.setattr(numba, "get_num_threads", lambda: threads)
+    monkeypatch.setattr(work, "_threads", lambda: threads)
     monkeypatch.setattr(work, "_WORTH_THREADS", 0)
     assert cs.rqa(x, embedding=2, delay=9, histograms=True, **options).identical(serial)

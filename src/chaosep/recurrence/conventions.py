@@ -1,5 +1,6 @@
 """How the recurrence tools differ in what they count."""
 
+import functools
 import math
 from dataclasses import dataclass
 from typing import Literal
@@ -47,6 +48,7 @@ CONVENTIONS: dict[ConventionName, Convention] = {
 }
 
 
+@functools.lru_cache  # every window asks again
 def cells_outside(shape: tuple[int, int], theiler: int) -> int:
     """The number of cells with |i − j| ≥ theiler."""
     if theiler == 0:

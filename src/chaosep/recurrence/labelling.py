@@ -1,5 +1,6 @@
 """The Dataset of `rqa`: a dimension for the batch, for each list and for the windows."""
 
+import functools
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -67,7 +68,18 @@ def labelled(
         lengths = np.arange(variables["white_lines"].shape[-1]) + 1
         coords["length"] = described("length", lengths, "line length")
     parameters = options.model_dump(mode="json") | {"step": options.window and options.stride}
-    return xr.Dataset(variables, coords, provenance("rqa", parameters))
+    if coords or sizes:
+        return xr.Dataset(variables, coords, provenance("rqa", parameters))
+    blank = _blank(tuple((name, each.attrs["long_name"]) for name, each in variables.items()))
+    result = blank.copy(data={name: each.data for name, each in variables.items()})
+    result.attrs = provenance("rqa", parameters)
+    return result
+
+
+@functools.cache
+def _blank(long_names: tuple[tuple[str, str], ...]) -> xr.Dataset:
+    """A Dataset of single numbers. Building one would take a third of a small call."""
+    return xr.Dataset({name: described((), 0.0, long_name) for name, long_name in long_names})
 
 
 def _variable(sizes: Sizes, values: Any, long_name: str) -> xr.Variable:

@@ -136,7 +136,7 @@ class Problem:
             raise InputError(
                 f"theiler={case.theiler} leaves no pair of the {len(first)} states; shorten it"
             )
-        if stretch == slice(None) and pairs[0].cells_outside(max(case.theiler, 1)) == 0 and gaps:
+        if gaps and stretch == slice(None) and gaps.cells_outside(max(case.theiler, 1)) == 0:
             raise InputError("the gaps leave no pair of whole states; lower embedding or delay")
         if second is not None and self.is_joint:
             pairs.append(Pairs(second, None, case.norm, gaps))
