@@ -41,6 +41,7 @@ def test_the_shipped_studies_plan_and_fit_the_schema(path, tmp_path):
         "docs/extraction.md",
         "docs/decomposition.md",
         "docs/systems.md",
+        "docs/your-data.md",
     ],
 )
 def test_the_python_examples_run(page, tmp_path, monkeypatch):

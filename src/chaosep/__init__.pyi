@@ -20,8 +20,8 @@ from .io.netcdf import save as save
 from .io.reading import read as read
 from .provenance import __version__ as __version__
 from .recurrence.analysis import rqa as rqa
-from .recurrence.bootstrap import rqa_intervals as rqa_intervals
 from .recurrence.estimators import choose_embedding as choose_embedding
+from .recurrence.intervals import rqa_intervals as rqa_intervals
 from .recurrence.matrix import recurrence_density as recurrence_density
 from .recurrence.matrix import recurrence_matrix as recurrence_matrix
 from .recurrence.significance import rqa_significance as rqa_significance

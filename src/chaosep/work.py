@@ -5,8 +5,9 @@ import signal
 import sys
 import threading
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from types import FrameType
@@ -20,7 +21,7 @@ Result = TypeVar("Result")
 _WORTH_THREADS = 2e-3  # seconds
 _WORTH_SHOWING = 2.0
 _FRAGILE = ("numba.core.serialize", "numba.core.typing.typeof", "numba.core.caching", "llvmlite")
-_RETRY_SECONDS = 0.01
+_RETRY_SECONDS, _WAKE_SECONDS = 0.01, 0.1
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,19 @@ class Work:
             yield from (function(item, self) for item in items)
             return
         serial = replace(self, threads=1)
-        with ThreadPoolExecutor(self.threads) as pool:
-            try:
-                yield from pool.map(lambda item: function(item, serial), items)
-            except (Exception, KeyboardInterrupt):
-                self._stop.set()
-                raise
+        pool = ThreadPoolExecutor(self.threads)
+        try:
+            futures = deque(pool.submit(function, item, serial) for item in items)
+            while futures:
+                # An endless wait would sleep through a Ctrl-C that was put off, or is on Windows.
+                while not futures[0].done():
+                    wait([futures[0]], _WAKE_SECONDS)
+                yield futures.popleft().result()
+        except (Exception, KeyboardInterrupt):
+            self._stop.set()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

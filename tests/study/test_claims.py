@@ -154,6 +154,19 @@ def test_an_experiments_own_claims(fields, measured, verdict):
     assert (row["measured"], row["verdict"]) == (pytest.approx(measured, nan_ok=True), verdict)
 
 
+def test_a_claim_leaves_out_values_without_support_and_says_so():
+    stated = {"id": StatedClaim(claim="So.", of="rate", against="size", low=1.9).model_dump()}
+    summary = xr.Dataset(
+        {"rate": ("size", [1, np.nan, 9]), "unsupported": ("size", ["", "rate: no fit", ""])},
+        {"size": [1, 2, 3]},
+        {"parameters": json.dumps({"experiment": {"claims": stated}})},
+    )
+    row = stated_claims(summary)[0].row(summary)
+    assert (row["measured"], "leaving out 1 of 3" in row["claim"]) == (2, True)
+    summary["unsupported"][1] = ""
+    assert stated_claims(summary)[0].row(summary)["verdict"] == "undetermined"
+
+
 def test_verdicts_that_turn_on_a_choice_or_on_the_seed_are_marked():
     def claim(name, low, high):
         return Claim(name, "So.", "Its value.", "", lambda evidence: evidence[name], low, high)

@@ -191,7 +191,7 @@ def edited(path, change):
         ("papers/ica_claims.py", PAPERS),
         ("recurrence/thresholds.py", {"rqa", "scenarios", "rqa_figures", *FOLDER, *PAPERS}),
         ("stats/events.py", {"statistics", "judge", "publish", "ica_figures", *FOLDER, *PAPERS}),
-        ("io/columns.py", set()),
+        ("io/layout.py", set()),
     ],
 )
 def test_editing_code_reruns_what_depends_on_it(folder, results, file, expected):

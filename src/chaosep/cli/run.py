@@ -18,6 +18,7 @@ def run(
     *arguments: Annotated[str, Parameter(name="[STUDY.yaml] [-- SNAKEMAKE OPTIONS]")],
     out: Path | None = None,
     redo: Annotated[list[str] | None, Parameter(negative=())] = None,
+    cores: Annotated[int | None, Parameter(alias="-c")] = None,
     slurm: Flag = False,
     verbose: Annotated[Flag, Parameter(alias="-v")] = False,
 ) -> None:
@@ -31,8 +32,10 @@ def run(
         The results folder, in place of the study's own.
     redo
         Compute this stage again, and all that follows from it.
+    cores
+        Use so many cores of this machine, in place of all.
     slurm
-        Submit the jobs to SLURM instead of using all cores of this machine.
+        Submit the jobs to SLURM instead of using this machine.
     verbose
         Show Snakemake's own output in place of the progress.
     """
@@ -62,7 +65,7 @@ def run(
             )
         command += ["--profile", str(root / "workflow" / "profiles" / "slurm")]
     elif not {"--profile", "--executor", "-e"} & set(passed):
-        command += ["--cores", "all"]
+        command += ["--cores", str(cores or "all")]
     command += ["--workflow-profile", str(root / "profiles" / "default")]
     with contextlib.nullcontext() if verbose or "--verbose" in passed else watching():
         snakemake([*command, "--snakefile", str(root / "Snakefile"), *passed])

@@ -88,7 +88,7 @@ def _recurrence_plot(data: xr.DataArray, result: xr.Dataset) -> Captioned:
 def of_claims(summary: xr.Dataset) -> Iterator[Captioned]:
     for name, fields in claims_section(summary).items():
         values = claimed_values(summary, name)
-        if fields["against"] and values.notnull().all():
+        if fields["against"]:
             x, y, line = log_log_line(values, summary[fields["against"]])
             if np.isfinite(line).all():
                 subject = " / ".join(

@@ -7,33 +7,41 @@ import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.intake.series import time_first
-from chaosep.labelled import Data, described, main_variable
+from chaosep.intake.series import time_first, unmarked
+from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.stats.options import DensityOptions
 
 
-def pooled(data: Data) -> tuple[Array, float | None]:
+def as_values(data: Data) -> xr.DataArray:
+    """Time first, and no value missing. One row of values may be in any order, or empty."""
+    is_row = not isinstance(data, xr.Dataset) and np.ndim(data) == 1
+    values = xr.DataArray(data) if is_row else time_first(data, allow_complex=True)
+    if values.dtype.kind not in "biufc":
+        raise InputError(f"the values must be numbers, not {values.dtype}")
+    checked, markers = unmarked(values) if values.size else (values, [])
+    if markers:
+        raise InputError(f"{markers[0]:g} looks like a mark for a missing value; drop those first")
+    return checked
+
+
+def pooled(data: xr.DataArray) -> tuple[Array, float | None]:
     """All values in one row, and the step of the lattice on which they lie, if they do."""
-    data = main_variable(data) if isinstance(data, xr.Dataset) else data
-    values = np.asarray(time_first(data, True) if hasattr(data, "columns") else data).ravel()
+    values = data.values.ravel()
     values = np.abs(values) if np.iscomplexobj(values) else values.astype(float, copy=False)
     if not np.isfinite(values).all():
         raise InputError("the values hold NaN or infinity; drop those first")
-    step = getattr(data, "attrs", {}).get("resolution", 1.0)
+    step = data.attrs.get("resolution", 1.0)
     is_lattice = all(_is_whole(part / step) for part in (values[:100], values[100:]))
     return values, step if is_lattice else None
 
 
-def times_of(data: Data, places: Array) -> Array:
+def times_of(data: xr.DataArray, places: Array) -> Array:
     """The sample in time from which each of these `pooled` values comes."""
-    data = main_variable(data) if isinstance(data, xr.Dataset) else data
-    if isinstance(data, xr.DataArray) and data.ndim == 1 and "sample" in data.coords:
-        return data["sample"].values[places]
-    shape = np.shape(time_first(data, True) if hasattr(data, "columns") else data)
-    dims = getattr(data, "dims", ())
-    axis = dims.index("time") if "time" in dims else int(np.argmax(shape))
-    return places if len(shape) == 1 else places // math.prod(shape[axis + 1 :]) % shape[axis]
+    if data.ndim == 1:
+        return data["sample"].values[places] if "sample" in data.coords else places
+    axis = 0 if "time" in data.coords else int(np.argmax(data.shape))
+    return places // math.prod(data.shape[axis + 1 :]) % data.shape[axis]
 
 
 def _is_whole(values: Array) -> bool:
@@ -49,7 +57,7 @@ def density(values: Data, options: DensityOptions) -> xr.DataArray:
 
     Bins of whole numbers, or of durations, hold whole lattice steps, so that none is favoured.
     """
-    sample, step = pooled(values)
+    sample, step = pooled(as_values(values))
     logarithmic = options.scale == "log"
     usable = sample[sample > 0] if logarithmic and sample.min(initial=1) <= 0 else sample
     if usable.size == 0 and None in (options.low, options.high):

@@ -8,7 +8,7 @@ from chaosep.errors import InputError
 from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
-from chaosep.stats.densities import pooled, times_of
+from chaosep.stats.densities import as_values, pooled, times_of
 from chaosep.stats.dependence import variance_of_sum
 from chaosep.stats.estimates import Estimate
 from chaosep.stats.laws import Fit, PowerLaw
@@ -32,6 +32,7 @@ def fit_power_law(values: Data, options: RangeOptions) -> xr.Dataset:
     allow for that choice, and for correlation in time and between signals. An exponent that the
     values do not bear is NaN, and the attribute `reason` says why.
     """
+    values = as_values(values)
     given, step = pooled(values)
     unit = step or 1.0
     low, high = (options.low or 0) / unit, (options.high or np.inf) / unit

@@ -54,7 +54,7 @@ def verdicts(table: pd.DataFrame) -> str:
 
 def stated_claims(summary: xr.Dataset) -> list[Claim[xr.Dataset]]:
     """The claims in the `claims` section of the summary's experiment."""
-    return [_stated(name, fields) for name, fields in claims_section(summary).items()]
+    return [_stated(name, fields, summary) for name, fields in claims_section(summary).items()]
 
 
 def claims_section(summary: xr.Dataset) -> dict[str, dict[str, Any]]:
@@ -86,19 +86,25 @@ def claimed_values(summary: xr.Dataset, name: str) -> xr.DataArray:
     return values
 
 
+def _is_withheld(values: xr.DataArray, summary: xr.Dataset) -> xr.DataArray:
+    """A value without support is left out of a claim, where any other NaN leaves it open."""
+    return values.isnull() & (summary.get("unsupported", "") != "")
+
+
 def log_log_line(values: xr.DataArray, against: xr.DataArray) -> tuple[Array, Array, Array]:
     """The sizes of x and y, and the slope and intercept of the line through their logarithms."""
     y, x = (np.abs(each.values.ravel()) for each in xr.broadcast(*xr.align(values, against)))
-    is_possible = (x * y > 0).all() and np.ptp(x) > 0
+    x, y = x[~np.isnan(y)], y[~np.isnan(y)]
+    is_possible = len(x) > 1 and (x * y > 0).all() and np.ptp(x) > 0
     return x, y, np.polyfit(np.log(x), np.log(y), 1) if is_possible else np.full(2, np.nan)
 
 
-def _stated(name: str, fields: dict[str, Any]) -> Claim[xr.Dataset]:
+def _stated(name: str, fields: dict[str, Any], summary: xr.Dataset) -> Claim[xr.Dataset]:
     of, over, take, against = (fields[key] for key in ("of", "over", "take", "against"))
 
     def measure(summary: xr.Dataset) -> Any:
         values = claimed_values(summary, name)
-        if values.isnull().any():
+        if (values.isnull() & ~_is_withheld(values, summary)).any() or not values.count():
             return math.nan
         return log_log_line(values, summary[against])[2][0] if against else getattr(values, take)()
 
@@ -109,6 +115,9 @@ def _stated(name: str, fields: dict[str, Any]) -> Claim[xr.Dataset]:
         else f"{take.title()} of {subject}"
     )
     method += "".join(f", for {key} = {value}" for key, value in fields["where"].items())
+    values = claimed_values(summary, name)
+    if withheld := int(_is_withheld(values, summary).sum()):
+        method += f", leaving out {withheld} of {values.size} values that have no support"
     low, high = fields["low"], fields["high"]
     bounds = -math.inf if low is None else low, math.inf if high is None else high
     return Claim(name, fields["claim"], f"{method}.", str(fields["expected"]), measure, *bounds)
