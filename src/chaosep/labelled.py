@@ -1,7 +1,7 @@
 """Between the plain arrays of the kernels and labelled data."""
 
 import datetime
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from chaosep.errors import InputError
 Data = ArrayLike | xr.DataArray | xr.Dataset
 
 _DAY = np.timedelta64(1, "D")
+_PIECE_VALUES = 2**17
 MAIN_VARIABLES = ("sources", "mixtures", "state", "amplitude")
 
 
@@ -25,10 +26,38 @@ def described(dims: str | Sequence[Hashable], values: Any, long_name: str) -> xr
 def main_variable(dataset: xr.Dataset) -> xr.DataArray:
     """The variable that a Dataset stands for: its only one, or the signal in one of our results."""
     ours = [name for name in MAIN_VARIABLES if name in dataset]
-    names = ours or [str(name) for name in dataset.data_vars]
+    names = ours or without_phases(dataset)
     if len(names) != 1:
         raise InputError(f"the dataset holds the variables {names}; choose one of them")
     return dataset[names[0]]
+
+
+def phase_of(name: Hashable) -> str:
+    """The variable that holds the phase of a complex one, whose own name has its size."""
+    return "phase" if name == "amplitude" else f"{name}_phase"
+
+
+def without_phases(dataset: xr.Dataset) -> list[str]:
+    phases = set(map(phase_of, dataset.data_vars))
+    return [str(name) for name in dataset.data_vars if name not in phases]
+
+
+def is_plane(data: xr.DataArray) -> bool:
+    return data.dims[-2:] == ("y", "x")
+
+
+def wraps_round(data: xr.DataArray, dim: Hashable) -> bool:
+    """Whether the coordinate spans its whole `period`, so that its ends are neighbours."""
+    period = data[dim].attrs.get("period")
+    return bool(period and np.isclose(spacing(data, dim) * data.sizes[dim], period))
+
+
+def in_pieces(stored: xr.Dataset) -> Iterator[xr.Dataset]:
+    """A result that may be too large to load, a stretch of time at a time."""
+    samples = stored.sizes["time"]
+    rows = max(_PIECE_VALUES * samples // max(each.size for each in stored.values()), 1)
+    for first in range(0, samples, rows):
+        yield stored.isel(time=slice(first, first + rows)).load().drop_encoding()
 
 
 def coords_along(data: xr.DataArray, dims: Sequence[Hashable]) -> dict[Hashable, xr.Variable]:

@@ -65,7 +65,7 @@ class Work:
 @contextmanager
 def working(description: str, total: float, seconds: float) -> Iterator[Work]:
     """A `Work` of `total` units that should take about `seconds` on one of Numba's threads."""
-    work = Work(_threads() if seconds > _WORTH_THREADS else 1)
+    work = Work(thread_count() if seconds > _WORTH_THREADS else 1)
     with ExitStack() as stack:
         stack.callback(work._stop.set)
         if seconds > _WORTH_THREADS:
@@ -80,13 +80,13 @@ def working(description: str, total: float, seconds: float) -> Iterator[Work]:
         yield work
 
 
-def _threads() -> int:
+def thread_count() -> int:
     """Asking Numba would start its pool, after which a forked process cannot use one."""
     try:
         numba.threading_layer()
     except ValueError:
         return numba.config.NUMBA_NUM_THREADS
-    return numba.get_num_threads()
+    return numba.get_numthread_count()
 
 
 @contextmanager

@@ -119,7 +119,7 @@ def test_chunks_join_into_the_whole():
     chunks = list(cs.simulate_chunks(cs.LocalCGL(), duration=600, transient=5, seed=2))
     assert len(chunks) > 1
     whole = cs.simulate(cs.LocalCGL(), duration=600, transient=5, seed=2)
-    xr.testing.assert_identical(xr.concat(chunks, "time"), whole)
+    xr.testing.assert_identical(xr.concat(chunks, "time").assign_attrs(chunks[-1].attrs), whole)
 
 
 def test_observe_picks_the_papers_window():

@@ -38,4 +38,4 @@ wildcard_constraints:
     job="[^/]+",
     experiment="(?!(?:store|logs|benchmarks|figures|papers)/)[^/]+",
     result=r"(?!summary\.)\w+",
-    figure="overview|curves|maps",
+    figure="overview|curves|maps|bifurcation",

@@ -1,6 +1,27 @@
 # The observed field → whitening, PCA and ICA → checks of the ICA → statistics.
 
 
+rule pool:
+    """Put the windows from all over the field one after another, as samples."""
+    input:
+        observed=study.pool.reads("data"),
+    output:
+        STORE / "pool" / "{job}.nc",
+    log:
+        LOGS / "pool" / "{job}.log",
+    benchmark:
+        BENCHMARKS / "pool" / "{job}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: study.pool.threads
+    resources:
+        **study.pool.resources,
+    params:
+        order=study.pool.order,
+    script:
+        "../../scripts/compute.py"
+
+
 rule complex_field:
     """Join amplitude and phase, if W itself is to be decomposed."""
     input:

@@ -51,7 +51,7 @@ rule publish:
 
 
 rule plot:
-    """Draw curves, heat maps, or an overview where nothing is swept."""
+    """Draw curves, heat maps and a bifurcation diagram, or an overview where nothing is swept."""
     input:
         summary=study.plot.reads("summary"),
         points=study.plot.reads("points"),
@@ -76,6 +76,29 @@ rule plot:
         order=study.plot.order,
     script:
         "../../scripts/plot.py"
+
+
+rule movie:
+    """Film a simulation in a plane."""
+    input:
+        summary=study.movie.reads("summary"),
+        points=study.movie.reads("points"),
+    output:
+        report(OUT / "{experiment}" / "figures" / "movie.gif", category="{experiment}"),
+    log:
+        LOGS / "movie" / "{experiment}.log",
+    benchmark:
+        BENCHMARKS / "movie" / "{experiment}.tsv"
+    localrule: study.has_commas
+    conda:
+        ENVIRONMENT
+    threads: study.movie.threads
+    resources:
+        **study.movie.resources,
+    params:
+        order=study.movie.order,
+    script:
+        "../../scripts/movie.py"
 
 
 rule judge:

@@ -5,6 +5,8 @@
 
 rule simulate:
     """Integrate a system. Unless a field is kept whole, it is observed as it passes."""
+    input:
+        before=study.simulate.reads("before"),  # in a continuation, the point that it starts from
     output:
         STORE / "simulate" / "{job}.nc",
     log:
@@ -39,6 +41,27 @@ rule observe:
         **study.observe.resources,
     params:
         order=study.observe.order,
+    script:
+        "../../scripts/compute.py"
+
+
+rule lyapunov:
+    """Follow perturbations from the end of the simulation on."""
+    input:
+        data=study.lyapunov.reads("data"),  # from simulate or observe
+    output:
+        STORE / "lyapunov" / "{job}.nc",
+    log:
+        LOGS / "lyapunov" / "{job}.log",
+    benchmark:
+        BENCHMARKS / "lyapunov" / "{job}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: study.lyapunov.threads
+    resources:
+        **study.lyapunov.resources,
+    params:
+        order=study.lyapunov.order,
     script:
         "../../scripts/compute.py"
 

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from chaosep.errors import InputError
 
-_NAME = re.compile(r"\.?(?P<job>(.*_)?[0-9a-f]{20})\.(nc|json|passed|log|tsv)(\.\w+\.partial)?")
+_NAME = re.compile(r"\.?(?P<job>(.*_)?[0-9a-f]{20,36})\.(nc|json|passed|log|tsv)(\.\w+\.partial)?")
 
 
 def clean(
@@ -46,6 +46,7 @@ def clean(
         for path in results.glob(f"{kind}/*/*")
         if (ours := _NAME.fullmatch(path.name)) and (ours["job"] not in used or path.name[0] == ".")
     ]
+    unused += folder.checkpoints.glob("*/*")
     megabytes = sum(path.lstat().st_size for path in unused) / 1e6
     count = sum(path.suffix == ".nc" for path in unused)
     if lock:

@@ -11,7 +11,7 @@ from cyclopts import Parameter
 from chaosep.errors import InputError
 
 Flag = Annotated[bool, Parameter(negative=())]
-_AFTER_THE_STAGES = ("summarise", "publish", "plot", "judge", "report")
+_AFTER_THE_STAGES = ("summarise", "publish", "plot", "movie", "judge", "report")
 
 
 def run(

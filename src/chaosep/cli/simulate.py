@@ -13,7 +13,7 @@ from chaosep.parameters import suggestion
 from chaosep.systems.catalogue import SYSTEMS
 from chaosep.systems.options import SimulateOptions
 
-_SAMPLES = 2000
+_SAMPLES, _SAMPLES_OF_A_PLANE = 2000, 100
 
 
 @with_options(Sampling=[SimulateOptions], Parameters=list(SYSTEMS.values()))
@@ -21,7 +21,10 @@ def simulate(
     system: Annotated[str, Parameter(help=f"One of {', '.join(f'`{kind}`' for kind in SYSTEMS)}.")],
     /,
     *,
-    output: Annotated[Path, Parameter(alias="-o", help="The .nc or .csv file to write.")],
+    output: Annotated[
+        Path,
+        Parameter(alias="-o", help="The .nc or .csv file to write; for a plane also .gif or .mp4."),
+    ],
     force: Annotated[bool, Parameter(negative=(), help="Replace it if it exists.")] = False,
     **options: Any,
 ) -> None:
@@ -31,19 +34,34 @@ def simulate(
         raise InputError(f"there is no system '{system}'; {suggestion(system, SYSTEMS)}")
     chosen = kinds[name](**given(options, *SYSTEMS.values()))
     own = given(options, SimulateOptions)
+    is_plane = len(getattr(chosen, "shape", ())) == 2
     trial: dict[str, Any] = {"duration": 1} | own
     interval = SimulateOptions(**trial).timing(chosen)[0]
-    own.setdefault("duration", _SAMPLES * interval)
+    own.setdefault("duration", (_SAMPLES_OF_A_PLANE if is_plane else _SAMPLES) * interval)
     samples = SimulateOptions(**own).timing(chosen)[2]
-    Outputs(output=output, force=force).check()
+    is_movie = output.suffix.lower() in (".gif", ".mp4")
+    if is_movie and output.exists() and not force:
+        raise InputError(f"{output} exists; give --force to replace it")
+    if not is_movie:
+        Outputs(output=output, force=force).check()
+    if (is_movie or output.suffix.lower() == ".csv") and is_movie != is_plane:
+        raise InputError(
+            f"{output}: a plane can be saved as a movie, and all else as a table; use .nc"
+        )
 
     from chaosep.io.netcdf import save_chunks
     from chaosep.io.tables import save_csv
-    from chaosep.labelled import main_variable
+    from chaosep.labelled import main_variable, without_phases
     from chaosep.work import working
 
-    if output.suffix.lower() == ".csv":
-        save_csv(wide_table(main_variable(cs.simulate(chosen, **own))), output)
+    if is_movie:
+        cs.plots.movie(cs.simulate(chosen, **own), output)
+    elif output.suffix.lower() == ".csv":
+        result = cs.simulate(chosen, **own)
+        if len(without_phases(result)) == 1:
+            save_csv(wide_table(main_variable(result)), output)
+        else:
+            cs.save(result, output)
     else:
         with working("Simulating", samples, 1e-7 * samples * chosen.size) as work:
 

@@ -16,8 +16,7 @@ def describe(
 ) -> tuple[dict[str, xr.Variable], list[str]]:
     """The shares of variance, and remarks on them. `variances` are the sources'."""
     weights = 1 if samples.weights is None else samples.weights**2
-    total = np.sum(weights * samples.variances)
-    shares = variances * np.sum(weights * np.abs(basis) ** 2, axis=1) / total
+    shares = variances * np.sum(weights * np.abs(basis) ** 2, axis=1) / samples.total_variance
     variables = {"variance_share": described("component", shares, "share of the field's variance")}
     lines = []
 

@@ -21,7 +21,7 @@ _SMALL_GRAM, _FEW = 1500, 0.03  # beyond this side, so few components are found 
 def pca(data: Data, options: PcaOptions) -> xr.Dataset:
     """Principal components, largest variance first, orthonormal under any area weights.
 
-    Returns `sources`, `basis`, `unmixing`, `mean` and `variance`.
+    Returns `sources`, `basis`, `unmixing`, `mean`, `variance` and `variance_share`.
     """
     samples = Samples(data, options)
     white = leading(samples, options.components or samples.largest_rank)
@@ -36,7 +36,12 @@ def pca(data: Data, options: PcaOptions) -> xr.Dataset:
         )
     attrs |= {"summary": samples.area_remark} if samples.area_remark else {}
     unmixing = axes.conj() * weights**2
-    return samples.decomposition(unmixing, axes, attrs, {"variance": variance}, in_units=True)
+    shares = described(
+        "component", deviations[:, 0] ** 2 / samples.total_variance, "share of the field's variance"
+    )
+    return samples.decomposition(
+        unmixing, axes, attrs, {"variance": variance, "variance_share": shares}, in_units=True
+    )
 
 
 def leading(samples: Samples, count: int) -> Whitening | None:

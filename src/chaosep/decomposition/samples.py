@@ -108,6 +108,10 @@ class Samples:
         grid[..., self.present] = vectors
         return grid
 
+    @property
+    def total_variance(self) -> float:
+        return float(np.sum((1 if self.weights is None else self.weights**2) * self.variances))
+
     def decomposition(
         self,
         unmixing: Array,

@@ -1,4 +1,4 @@
-"""The shape of basis vectors in one space dimension."""
+"""The shape of basis vectors on a line or in a plane."""
 
 import warnings
 
@@ -9,7 +9,7 @@ import xarray as xr
 from chaosep.arrays import Array
 from chaosep.decomposition.ordering import FEWEST_CELLS, Gaps, extent, locate
 from chaosep.errors import InputError
-from chaosep.labelled import coords_along, described, positions
+from chaosep.labelled import coords_along, described, is_plane, positions
 from chaosep.provenance import provenance
 
 FITTING_R2 = 0.8  # a curve that 1/cosh fits less well has no height, rate or centre
@@ -21,55 +21,74 @@ def sech(x: Array, height: float, rate: float, centre: float) -> Array:
     return height / np.cosh(np.minimum(np.abs(rate * (x - centre)), 700))
 
 
-def fit_sech(x: Array, values: Array) -> tuple[float, float, float, float]:
-    """The least-squares height, rate and centre of `sech`, NaN if it fits badly, and R²."""
-    peak = np.abs(values).argmax()
+def fit_sech(places: Array, values: Array) -> tuple[float, float, Array, float]:
+    """The height, rate and centre of `sech` of the distance, NaN if it fits badly, and R².
+
+    `places` has a row for each axis of a regular grid, with the position of each value.
+    """
+    peak, dimensions = np.abs(values).argmax(), len(places)
     shape = values / values[peak]
-    width = np.count_nonzero(shape > 0.5) * np.ptp(x) / (len(x) - 1)
-    scaled = (x - x[peak]) / width
+    step = np.ptp(places[0]) / (len(np.unique(places[0])) - 1)
+    width = np.count_nonzero(shape > 0.5) ** (1 / dimensions) * step
+    scaled = (places - places[:, [peak]]) / width
 
     def misses(guess: Array) -> Array:
-        return sech(scaled, *guess) - shape
+        return sech(np.linalg.norm(scaled - guess[2:, None], axis=0), guess[0], guess[1], 0) - shape
 
     def slopes(guess: Array) -> Array:
-        height, rate, centre = guess
-        unit = sech(scaled, 1, rate, centre)
-        fall = height * unit * np.tanh(rate * (scaled - centre))
-        return np.array([unit, fall * (centre - scaled), fall * rate])
+        (height, rate), away = guess[:2], scaled - guess[2:, None]
+        distance = np.maximum(np.linalg.norm(away, axis=0), 1e-300)
+        unit = sech(distance, 1, rate, 0)
+        fall = height * unit * np.tanh(rate * distance)
+        return np.array([unit, -fall * distance, *(fall * rate * away / distance)])
 
     with warnings.catch_warnings(action="ignore"):  # R² tells of a fit that does not converge
-        best, _ = scipy.optimize.leastsq(misses, [1, 2.6, 0], Dfun=slopes, col_deriv=True)
-    (height, rate, centre), left = best, misses(best)
-    r_squared = 1 - left @ left / max(shape.var() * len(x), np.finfo(float).tiny)
-    if not r_squared >= FITTING_R2:
-        return np.nan, np.nan, np.nan, r_squared
-    return height * values[peak], abs(rate) / width, x[peak] + centre * width, r_squared
+        start = [1, 2.6, *[0] * dimensions]
+        best, _ = scipy.optimize.leastsq(misses, start, Dfun=slopes, col_deriv=True)
+    left = misses(best)
+    r_squared = 1 - left @ left / max(shape.var() * len(shape), np.finfo(float).tiny)
+    best = best if r_squared >= FITTING_R2 else best * np.nan
+    return (
+        best[0] * values[peak],
+        abs(best[1]) / width,
+        places[:, peak] + best[2:] * width,
+        r_squared,
+    )
+
+
+def places_of(data: xr.DataArray) -> Array:
+    """The positions (axis, cell) of the cells of a field or a basis."""
+    axes = np.meshgrid(*(positions(data, dim) for dim in data.dims[1:]), indexing="ij")
+    return np.reshape(axes, (len(axes), -1))
 
 
 def has_profile(decomposition: xr.Dataset) -> bool:
-    """Whether the basis vectors are unmasked curves along one dimension."""
+    """Whether the basis vectors are unmasked, and lie on a line or in a plane (y, x)."""
     basis = decomposition["basis"]
-    return basis.ndim == 2 and basis.shape[1] >= FEWEST_CELLS and not basis.isnull().any()
+    is_space = basis.ndim == 2 or (basis.ndim == 3 and is_plane(basis) and min(basis.shape[1:]) > 2)
+    return is_space and basis[0].size >= FEWEST_CELLS and not basis.isnull().any()
 
 
 def basis_shape(decomposition: xr.Dataset) -> xr.Dataset:
     """Describe each basis vector as a hump, a gap and a sinusoid; a complex one by its size.
 
-    Where 1/cosh fits badly, the hump's numbers are NaN, and the attribute `reason` says so.
+    In a plane the hump is round, and there is no gap. Where 1/cosh fits badly, the hump's numbers
+    are NaN, and the attribute `reason` says so.
     """
     if not has_profile(decomposition):
         raise InputError(
-            f"shapes need one space dimension with at least {FEWEST_CELLS} cells and no mask"
+            f"shapes need a line, or a plane (y, x), with at least {FEWEST_CELLS} cells and no mask"
         )
     basis = decomposition["basis"].transpose("component", ...)
     basis = abs(basis) if np.iscomplexobj(basis) else basis
-    vectors, x = basis.values, positions(basis, basis.dims[1])
-    height, rate, centre, r_squared = np.transpose([fit_sech(x, vector) for vector in vectors])
-    gaps = Gaps.of(vectors)
-    localised, cell, _ = locate(vectors)
+    vectors, places = basis.values.reshape(len(basis), -1), places_of(basis)
+    fits = zip(*(fit_sech(places, vector) for vector in vectors), strict=True)
+    height, rate, centre, r_squared = map(np.array, fits)
+    localised, cell, _ = locate(basis.values)
 
-    power = scipy.fft.dct(vectors, norm="ortho") ** 2
-    near = np.abs(np.arange(len(x)) - power.argmax(axis=1, keepdims=True)) <= _BAND
+    power = scipy.fft.dctn(basis.values, axes=range(1, basis.ndim), norm="ortho") ** 2
+    power, modes = power.reshape(vectors.shape), np.linalg.norm(np.indices(basis.shape[1:]), axis=0)
+    near = np.abs(modes.ravel() - modes.ravel()[power.argmax(axis=1), None]) <= _BAND
     columns = {
         "localised": (localised, "the vector is a hump, or has a gap where most do"),
         "cell": (cell, "index of the cell at the hump or before the gap"),
@@ -77,12 +96,21 @@ def basis_shape(decomposition: xr.Dataset) -> xr.Dataset:
         "purity": (power.sum(1, where=near) / power.sum(1), "share of power near one wavenumber"),
         "hump_height": (height, "fitted height of 1/cosh[a(x − b)]"),
         "hump_rate": (rate, "fitted a of 1/cosh[a(x − b)]"),
-        "hump_centre": (centre, "fitted b of 1/cosh[a(x − b)]"),
+        "hump_centre": (centre[:, -1], "fitted b of 1/cosh[a(x − b)]"),
         "hump_r2": (r_squared, "R² of the 1/cosh fit"),
-        "gap_position": ((x[gaps.index] + x[gaps.index + 1]) / 2, "position of the largest step"),
-        "gap_share": (gaps.share, "share of the squared steps held by the three largest"),
-        "gapped": (gaps.two_tailed, "the vector changes sign at a sharp step"),
     }
+    if basis.ndim == 3:
+        columns["hump_centre_y"] = centre[:, 0], "fitted centre of the hump along y"
+    else:
+        gaps, (x,) = Gaps.of(vectors), places
+        columns |= {
+            "gap_position": (
+                (x[gaps.index] + x[gaps.index + 1]) / 2,
+                "position of the largest step",
+            ),
+            "gap_share": (gaps.share, "share of the squared steps held by the three largest"),
+            "gapped": (gaps.two_tailed, "the vector changes sign at a sharp step"),
+        }
     variables = {name: described("component", *column) for name, column in columns.items()}
     unfit = np.count_nonzero(np.isnan(rate))
     reason = f"1/cosh fits {unfit} of the {len(rate)} vectors with R² below {FITTING_R2}"

@@ -16,7 +16,7 @@ from chaosep.intake.evenness import in_even_time
 from chaosep.intake.missing import UNSEARCHED, require_finite, without_markers
 from chaosep.intake.options import IntakeOptions
 from chaosep.intake.table import Column, Table, plain_values
-from chaosep.labelled import MAIN_VARIABLES, Data, is_time_like, main_variable
+from chaosep.labelled import MAIN_VARIABLES, Data, is_time_like, main_variable, without_phases
 
 _USUAL = IntakeOptions()
 _FEWEST_ROWS, _WIDEST_TABLE = 10, 64  # in which a plain array is searched for a clock
@@ -33,7 +33,7 @@ def time_first(data: Data, allow_complex: bool = False) -> xr.DataArray:
 def labelled(data: Data) -> xr.DataArray:
     """`time_first` for values of any kind."""
     if isinstance(data, xr.Dataset):
-        is_clear = len(data) == 1 or not data.keys().isdisjoint(MAIN_VARIABLES)
+        is_clear = len(without_phases(data)) == 1 or not data.keys().isdisjoint(MAIN_VARIABLES)
         data = main_variable(data) if is_clear else field_of(data, data_names(data))
     if 0 in getattr(data, "shape", ()):
         raise InputError(f"the data has the shape {np.shape(data)}; pass samples along time")

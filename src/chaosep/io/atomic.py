@@ -11,11 +11,13 @@ PathLike = str | os.PathLike[str]
 
 
 @contextmanager
-def atomic(path: PathLike) -> Iterator[Path]:
+def atomic(path: PathLike, keeps_suffix: bool = False) -> Iterator[Path]:
     """A scratch path beside `path`, which takes its place once the block has succeeded."""
     target = Path(path)
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.partial")
+    scratch = target.with_name(
+        f".{target.name}.{uuid.uuid4().hex[:8]}.partial{target.suffix * keeps_suffix}"
+    )
     try:
         yield scratch
         with scratch.open("rb+") as file:
@@ -23,7 +25,7 @@ def atomic(path: PathLike) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
-    for leftover in target.parent.glob(f".{glob.escape(target.name)}.*.partial"):
+    for leftover in target.parent.glob(f".{glob.escape(target.name)}.*.partial*"):
         leftover.unlink(missing_ok=True)  # of a writer that was killed
 
 

@@ -18,10 +18,12 @@ from chaosep.code.meaning import code_of
 from chaosep.errors import ChaosepError, InputError
 from chaosep.io.bundles import FAILURE, OPEN_BUNDLES, Bundle, save_bundle
 from chaosep.io.netcdf import save, save_chunks
+from chaosep.jobs.checkpoints import Checkpoints
 from chaosep.jobs.running import Order
 from chaosep.provenance import provenance, with_lineage
 from chaosep.study.fingerprints import checksum
 from chaosep.study.receipts import Receipt
+from chaosep.study.spans import samples_of
 
 Call = dict[str, Any]
 Outcome = xr.Dataset | Iterator[xr.Dataset]
@@ -96,6 +98,9 @@ def _store(order: Order, attempts: Iterable[Attempt]) -> None:
     remarks = {"serves": order.job.serves, "results": len(calls), "failures": failures}
     remarks["users_code"] = order.job.details["users_code"]
     order.results.record(order.job.outputs[0], Receipt(checksum(path), keys, remarks))
+    if order.results.checkpoints.exists():
+        for key in keys:
+            Checkpoints(order.results.checkpoints / key).remove()
 
 
 def _joined(outcome: Outcome) -> xr.Dataset:
@@ -134,24 +139,55 @@ class _Caller:
             lambda file: set(getattr(results.receipt(file), "keys", ()))
         )
         self._users_file = functools.lru_cache(1)(self._read)
+        places = (place for call in details["calls"] for place in call["inputs"].values())
+        self._own_file = order.job.outputs[0]
+        self._awaited = {place["key"] for place in places if place.get("file") == self._own_file}
+        self._passed_on: dict[str, Attempt] = {}
 
     def attempt(self, call: Call, finish: Callable[[Outcome], Any]) -> Attempt:
         """`finish(outcome)`, or an empty result that records a failure here or upstream."""
-        stored = [place for place in call["inputs"].values() if "file" in place]
-        lasts = all(place["key"] in self._lasting(place["file"]) for place in stored)
+        result, lasts = self._attempt(call, finish)
+        if call["key"] in self._awaited:  # by the next point of a chain
+            self._passed_on[call["key"]] = result, lasts
+        return result, lasts
+
+    def _attempt(self, call: Call, finish: Callable[[Outcome], Any]) -> Attempt:
+        lasts = all(self._lasts(place) for place in call["inputs"].values() if "file" in place)
         earlier = list(self._users_code)
         try:
             inputs, pooled = self._inputs(call)
-            earlier[:0] = [each.attrs for each in inputs.values()]
+            earlier[:0] = [each.attrs for name, each in inputs.items() if name != "before"]
             shared = {name: each.item() for name, each in inputs.pop("shared", {}).items()}
             needed = [inputs.pop(name) for name in self._order.job.details["needs"]]
-            with self._marking(self._order.job.rule):
-                outcome = self._function(*needed, **inputs, **pooled, **call["options"] | shared)
-            if isinstance(outcome, xr.Dataset):
-                return finish(_descended(outcome, earlier)), lasts
-            return finish(self._pieces(outcome, earlier)), lasts
+            given = {**inputs, **pooled, **call["options"], **shared}
+
+            def outcome(**more: Any) -> Any:
+                with self._marking(self._order.job.rule):
+                    found = self._function(*needed, **given, **more)
+                is_whole = isinstance(found, xr.Dataset)
+                return _descended(found, earlier) if is_whole else self._pieces(found, earlier)
+
+            if self._order.job.rule != "simulate":
+                return finish(outcome()), lasts
+            head = self._stored(call["head"]) if "head" in call else None
+            head = None if head is None or FAILURE in head.attrs else head
+            checkpoints = Checkpoints(self._order.results.checkpoints / call["key"])
+            return finish(checkpoints.going_on(outcome, head, samples_of(call["key"]))), lasts
         except PointFailed as failed:
             return _failure(self._order, call, failed.reason, earlier), lasts and failed.lasts
+
+    def _lasts(self, place: dict[str, str]) -> bool:
+        if place["file"] == self._own_file:
+            return self._passed_on.get(place["key"], (None, False))[1]
+        return place["key"] in self._lasting(place["file"])
+
+    def _stored(self, place: dict[str, str]) -> xr.Dataset:
+        if place["file"] != self._own_file:
+            return self._bundle(place["file"])[place["key"]]
+        result, _ = self._passed_on.pop(place["key"], (None, False))
+        if result is None:
+            raise PointFailed("simulate: the point before it was lost in a crash", lasts=False)
+        return result
 
     def _inputs(self, call: Call) -> tuple[dict[str, Any], dict[str, list[xr.Dataset]]]:
         """Inputs named like `name/0` are pooled in a list, without those that failed."""
@@ -160,7 +196,7 @@ class _Caller:
         pooled: dict[str, list[xr.Dataset]] = {}
         for name, place in call["inputs"].items():
             if "file" in place:
-                dataset = self._bundle(place["file"])[place["key"]]
+                dataset = self._stored(place)
             else:
                 dataset = self._users_file(json.dumps(place))
             has_failed = FAILURE in dataset.attrs

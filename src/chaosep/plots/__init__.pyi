@@ -1,3 +1,6 @@
+from .chaos import bifurcation as bifurcation
+from .chaos import lyapunov as lyapunov
+from .fields import movie as movie
 from .fitted import fits as fits
 from .overviews import decomposition as decomposition
 from .overviews import extraction as extraction

@@ -19,6 +19,8 @@ def arranged(summary: xr.Dataset, wanted: str | None = None) -> tuple[xr.Dataset
     wanted = wanted or figure_settings(summary).get("against")
     by_key = {each.attrs.get("key", name): name for name, each in summary.coords.items()}
     against = by_key.get(f"table_{wanted}", by_key.get(wanted, wanted))
+    if "link" in summary.coords:
+        summary = _in_legs(summary)
     for dim in summary["failed"].dims:
         along = [
             name for name, each in summary.coords.items() if each.dims == (dim,) and name != dim
@@ -33,6 +35,30 @@ def arranged(summary: xr.Dataset, wanted: str | None = None) -> tuple[xr.Dataset
                 summary = summary.swap_dims({dim: key})
     numeric = [dim for dim in summary["failed"].dims if dim != FILE and is_numeric(summary[dim])]
     return summary.sortby(numeric) if numeric else summary, _by_rank(summary, against)
+
+
+def _in_legs(summary: xr.Dataset) -> xr.Dataset:
+    """The ways up and down of a continuation side by side, along a dimension `direction`."""
+    (dim,), ways = summary["link"].dims, summary["direction"].values
+    bare = summary.drop_vars(["link", "direction"])
+    turns = np.flatnonzero(ways[1:] != ways[:-1]) + 1
+    if _only_counts(bare[dim]) and (
+        keys := [n for n, c in bare.coords.items() if c.dims == (dim,) and n != dim]
+    ):
+        bare, dim = bare.swap_dims({dim: keys[0]}).drop_vars([dim, *keys[1:]]), keys[0]
+    starts, ends = [0, *(turns - 1)], [*turns, len(ways)]  # a turning point belongs to both
+    legs = [
+        bare.isel({dim: slice(*each)}).drop_duplicates(dim, keep="last")
+        for each in zip(starts, ends, strict=True)
+    ]
+    if len(legs) == 1:
+        return legs[0]
+    names = [
+        f"{ways[end - 1]} {k // 2 + 1}" if len(legs) > 2 else ways[end - 1]
+        for k, end in enumerate(ends)
+    ]
+    axis = xr.DataArray(names, dims="direction", name="direction", attrs={"long_name": "direction"})
+    return xr.concat(legs, axis, join="outer", fill_value={"failed": False})
 
 
 def _by_rank(summary: xr.Dataset, against: Hashable) -> list[Hashable]:

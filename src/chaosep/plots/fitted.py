@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from chaosep.decomposition.shape import sech
-from chaosep.labelled import positions
+from chaosep.labelled import is_plane, positions
 from chaosep.plots.style import BLUE, ORANGE, PAGE, REFERENCE, panels, plain, styled
 from chaosep.summary.headlines import has_humps
 
@@ -41,13 +41,24 @@ def _hump(ax: Axes, statistics: xr.Dataset, ica: xr.Dataset) -> None:
     fit = statistics.isel(component=typical)
     vector = ica["basis"].sel(component=fit["component"])
     height, rate, centre = (float(fit[f"hump_{name}"]) for name in ("height", "rate", "centre"))
-    x = positions(vector, vector.dims[0])
-    ends = np.clip(centre + np.array([-1, 1]) * _HUMP_WIDTHS / rate, x.min(), x.max())
+    x, values = (
+        positions(vector, vector.dims[-1]),
+        abs(vector) if np.iscomplexobj(vector) else vector,
+    )
+    name = plain(vector.dims[0])
+    if is_plane(vector):
+        away = positions(vector, "y")[:, None] - float(fit["hump_centre_y"])
+        x, centre, name = np.hypot(x - centre, away).ravel(), 0, "distance from the centre"
+    ends = np.clip(
+        centre + np.array([-1, 1]) * _HUMP_WIDTHS / rate,
+        0 if is_plane(vector) else x.min(),
+        x.max(),
+    )
     fine = np.linspace(ends[0], ends[1], 300)
-    ax.plot(x, abs(vector) if np.iscomplexobj(vector) else vector, "o", markerfacecolor="none")
+    ax.plot(x, values.values.ravel(), "o", markerfacecolor="none")
     label = f"$a$ = {rate:.3g}\n$R^2$ = {float(fit['hump_r2']):.3f}"
     ax.plot(fine, sech(fine, height, rate, centre), **REFERENCE, label=label)
-    ax.set(xlabel=plain(vector.dims[0]), ylabel=r"basis vector, and $1/\cosh[a(x-b)]$", xlim=ends)
+    ax.set(xlabel=name, ylabel=r"basis vector, and $1/\cosh[a(x-b)]$", xlim=ends)
 
 
 def _spectra(ax: Axes, statistics: xr.Dataset) -> None:

@@ -5,7 +5,8 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from chaosep.labelled import is_dated, main_variable, positions
+from chaosep.labelled import is_dated, is_plane, main_variable, positions
+from chaosep.plots import fields
 from chaosep.plots.axes import swept_axis
 from chaosep.plots.style import PAGE, panels, plain, styled
 
@@ -14,15 +15,19 @@ _MOST_SAMPLES = 3000
 
 @styled
 def simulation(result: xr.Dataset) -> Figure:
-    """The start of a simulation: a field in space and time, or each variable of a state."""
+    """The start of a simulation: a field in space and time, or each variable of a state.
+
+    A field in a plane is shown at its first, middle and last sample.
+    """
+    result = (
+        result.to_dataset(name=result.name or "state")
+        if isinstance(result, xr.DataArray)
+        else result
+    )
+    if "x" in result.dims:
+        return (fields.snapshots if "y" in result.dims else fields.over_time)(result)
     data = main_variable(result)[:_MOST_SAMPLES]
     time = data["time"].values
-    if "x" in data.dims:
-        figure, (ax,) = panels(1, 1, PAGE, 2.8)
-        mesh = ax.pcolormesh(time, data["x"], data.T, rasterized=True)
-        figure.colorbar(mesh, ax=ax, label="amplitude", pad=0.02)
-        ax.set(xlabel="time", ylabel="$x$")
-        return figure
     names, columns = np.atleast_1d(data["variable"]), data.values.reshape(len(time), -1).T
     figure, axes = panels(len(names), 1, PAGE, 1.2 * len(names) + 0.4, sharex=True)
     for ax, name, values in zip(axes, names, columns, strict=True):
@@ -49,7 +54,8 @@ def extraction(result: xr.Dataset, most: int = 4) -> Figure:
 def _components(result: xr.Dataset) -> Figure:
     count = result.sizes["component"]
     is_complex = np.iscomplexobj(result["basis"])
-    widths = [2, 2, 3] if is_complex else [2, 3]
+    width = 1 if is_plane(result["basis"]) else 2
+    widths = [width] * (1 + is_complex) + [3]
     figure, axes = panels(count, len(widths), PAGE, 1.35 * count + 0.4, width_ratios=widths)
     time = result["sources"].dims[0]
     for k in range(count):
@@ -85,7 +91,11 @@ def _vector(figure: Figure, ax: Axes, basis: xr.DataArray, label: str, style: st
         reach = float(np.abs(basis).max())
         y = positions(basis, basis.dims[0])
         mesh = ax.pcolormesh(x, y, basis, cmap="RdBu_r", vmin=-reach, vmax=reach, rasterized=True)
-        ax.set(ylabel=plain(basis.dims[0]), facecolor="0.7")
+        ax.set(
+            ylabel=plain(basis.dims[0]),
+            facecolor="0.7",
+            aspect="equal" if is_plane(basis) else "auto",
+        )
         figure.colorbar(mesh, ax=ax, label=label, pad=0.02)
     elif len(x) < 16 and basis[basis.dims[0]].dtype.kind != "f":
         ax.bar(swept_axis(ax, "x", basis[basis.dims[0]], len(x))[0], basis)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from chaosep.intake.series import time_first
 from chaosep.jobs.computing import read_file, require_unchanged
 from chaosep.labelled import Data
-from chaosep.plots import fitted, sweeps
+from chaosep.plots import chaos, fitted, sweeps
 from chaosep.plots.style import label_of
 from chaosep.report.experiment import Experiment
 from chaosep.summary.claims import claimed_values, claims_section, log_log_line
@@ -21,7 +21,7 @@ Captioned = tuple[Figure, str]
 _SAMPLE_POINTS = 3
 _MOST_STATES = 1000  # more would blur the lines of a recurrence plot
 _OVERVIEW_CAPTIONS = {
-    "simulation": "The start of the simulation.",
+    "simulation": "The simulation: its start, or three snapshots of a plane.",
     "decomposition": "Some basis vectors, each beside the start of its source.",
     "extraction": "The extracted source, and its weight in each channel.",
 }
@@ -38,6 +38,9 @@ def of_point(experiment: Experiment, row: int, file: dict[str, Any] | None) -> I
     points = experiment.points
     if figure := experiment.overview(row):
         yield figure, _OVERVIEW_CAPTIONS[experiment.settings["kind"]]
+    if points.has(row, "lyapunov"):
+        spectrum = points.in_row(row, "lyapunov")
+        yield chaos.lyapunov(spectrum), spectrum.attrs["summary"]
     if points.has(row, "statistics"):
         figure = fitted.fits(points.in_row(row, "statistics"), points.in_row(row, "ica"))
         yield figure, "Each fit over its data. A line spans the range of a fit that holds."

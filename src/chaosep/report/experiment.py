@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from chaosep.io.netcdf import load
-from chaosep.plots import overviews, sweeps
+from chaosep.plots import chaos, overviews, sweeps
 from chaosep.study.points import Points
 
 _OVERVIEWS = {"ica": overviews.decomposition, "extracted": overviews.extraction}
@@ -21,7 +21,9 @@ class Experiment:
         self.working_rows = np.flatnonzero(~self.summary["failed"].values).tolist()
 
     def figure(self, name: str) -> Figure:
-        """`curves`, `maps` or `overview`."""
+        """`curves`, `maps`, `bifurcation` or `overview`."""
+        if name == "bifurcation":
+            return chaos.bifurcation(self.folder)
         chosen = self.settings["plot"]
         if name != "overview":
             return getattr(sweeps, name)(self.summary, chosen)

@@ -28,7 +28,11 @@ def report(
     summary = experiment.summary
     dims = list(summary["failed"].dims)
     points = as_table(summary[["failed", "reason"]], dims)
-    captions = {"curves": _curves_caption(summary), "maps": "Medians over all other swept values."}
+    captions = {
+        "curves": _curves_caption(summary),
+        "maps": "Medians over all other swept values.",
+        "bifurcation": "From the second half of each record.",
+    }
     samples = {
         ", ".join(f"{dim} = {_cell(points[dim].iloc[row])}" for dim in dims): [
             _picture(*each)

@@ -18,6 +18,7 @@ from chaosep.stats.survey import moments
 from chaosep.stats.variables import STATISTICS
 from chaosep.stats.whole_field import whole_field
 
+_MOST_VARIANCE = 0.95
 _NOT_REPRODUCED = Reason(
     "the parts of the record do not agree on the basis; take a longer one or fewer components"
 )
@@ -49,8 +50,11 @@ def statistics(
     )
     variables["component_agreement"] = agreed["agreement"]
     variables |= moments(field).data_vars
-    if (rate := whole_field(data).get("defect_rate")) is not None:
-        variables |= numbers(defect_rate=rate)  # a window may be too coarse to show them
+    whole = whole_field(data)  # a window may be too coarse to show the defects
+    variables |= numbers(**{name: whole[name] for name in whole if not name.startswith("field_")})
+    shares = np.cumsum(pca["variance_share"].values if pca and "variance_share" in pca else 0)
+    if shares[-1] >= _MOST_VARIANCE:
+        variables |= numbers(pca_dimension=np.searchsorted(shares, _MOST_VARIANCE) + 1)
     variables |= _checks(stability, controls)
     if has_profile(ica):
         variables |= vectors.holes(field)
@@ -96,7 +100,7 @@ def _of_the_basis(field: xr.DataArray, ica: xr.Dataset, options: StatisticsOptio
     waits = event_intervals(sources, **options.events.model_dump(), gaps="skip")
     lengths = laminar_lengths(sources, **options.laminar.model_dump(), gaps="skip")
     variables |= signals.intervals(waits) | signals.laminar(lengths, options.laminar_range)
-    return variables | signals.spreading(sources, options.correlation)
+    return variables | signals.spreading(ica, options.correlation)
 
 
 def _checks(stability: xr.Dataset | None, controls: xr.Dataset | None) -> Variables:

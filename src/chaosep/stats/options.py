@@ -35,7 +35,7 @@ class CorrelationOptions(Options):
     lags: tuple[Natural, ...] = Field(
         default=(0, 1, 2, 5, 10), min_length=1, description="The delays Δt, in samples."
     )
-    offsets: Natural = Field(default=40, description="The largest |Δj|.")
+    offsets: Natural = Field(default=40, description="The largest |Δj|, or distance in a plane.")
     smoothing: Natural = Field(default=0, description="Average over so many Δj on each side.")
 
 
@@ -58,7 +58,10 @@ class SignalCorrelationOptions(GapOptions, CorrelationOptions):
 
 
 class SpectrumOptions(Options):
-    dim: str | None = Field(default=None, description="The dimension to transform; else the last.")
+    dim: str | None = Field(
+        default=None,
+        description="The dimension to transform; else the last, or both of a plane (y, x).",
+    )
     window: Literal["hann", "boxcar"] = Field(default="hann", description="The taper.")
     average: bool = Field(default=True, description="Average over all other dimensions.")
 

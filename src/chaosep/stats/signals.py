@@ -68,12 +68,12 @@ def laminar(times: xr.DataArray, fit_range: tuple[float, float]) -> Variables:
     )
 
 
-def spreading(sources: xr.DataArray, options: CorrelationOptions) -> Variables:
-    lags = sorted({0, *(lag for lag in options.lags if lag < len(sources))})
+def spreading(ica: xr.Dataset, options: CorrelationOptions) -> Variables:
+    lags = sorted({0, *(lag for lag in options.lags if lag < len(ica["sources"]))})
     given: dict[str, Any] = options.model_dump() | {"lags": lags}
-    curves = correlation(sources, **given, gaps="skip")
+    curves = correlation(ica, **given, gaps="skip")
     far = curves.values[1:, np.abs(curves["offset"].values) >= _FAR_OFFSET]
-    spread = np.abs(far).max() / curves.values[0].max() if far.size else None
+    spread = np.abs(np.nan_to_num(far)).max() / np.nanmax(curves.values[0]) if far.size else None
     return {"correlation": curves} | numbers(correlation_spread=spread)
 
 

@@ -12,7 +12,15 @@ from chaosep.stats.whole_field import whole_field
 
 def survey(data: Data) -> xr.Dataset:
     """`moments` and the rate of defects; of the whole field, if the data is a window on one."""
-    whole = {name: described((), value, SURVEY[name]) for name, value in whole_field(data).items()}
+    whole = {
+        name: xr.DataArray(
+            described("variable", list(value.values()), SURVEY[name]),
+            {"variable": described("variable", list(value), "variable")},
+        )
+        if isinstance(value, dict)
+        else described((), value, SURVEY[name])
+        for name, value in whole_field(data).items()
+    }
     return (xr.Dataset(whole) if whole else moments(data)).assign_attrs(provenance("survey", {}))
 
 

@@ -5,7 +5,11 @@ SURVEY = {
     f"{subject}_{name}": f"{words} of the {subject}"
     for subject in ("field", "state")
     for name, words in _MOMENTS.items()
-} | {"defect_rate": "defects per unit time and length"}
+} | {
+    "defect_rate": "defects per unit time and length",
+    "defect_density": "defects per unit area",
+    "hole_count": "mean number of stretches with |W| < 0.5",
+}
 
 CONTROLS = {
     "extent": "median share of the cells that a vector occupies",
@@ -50,6 +54,7 @@ STATISTICS = {
     "ordered_share": "share of vectors within 2 cells of the solver's index",
     "upright_share": "share of vectors that the solver left upright",
     "largest_void": "most cells in a row without a vector",
+    "pca_dimension": "number of principal components that hold 95% of the variance",
     "pca_extent": "median share of the cells that a PCA vector occupies",
     "pca_purity": "median share of a PCA vector's power near one wavenumber",
     "event_anomaly": "the field under a vector during its events, in standard deviations",

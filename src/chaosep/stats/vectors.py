@@ -1,4 +1,4 @@
-"""Statistics of basis vectors along one space dimension."""
+"""Statistics of basis vectors on a line or in a plane."""
 
 from typing import Any
 
@@ -7,13 +7,14 @@ import scipy
 import xarray as xr
 
 from chaosep.arrays import Array
-from chaosep.decomposition.shape import FITTING_R2, basis_shape, fit_sech
-from chaosep.labelled import positions
+from chaosep.decomposition.shape import FITTING_R2, basis_shape, fit_sech, places_of
+from chaosep.labelled import is_plane
 from chaosep.stats.record import Reason, Variables, curve, fitted, numbers, value_of
 from chaosep.stats.slopes import fit_slope
 from chaosep.stats.spectra import spectrum
 
 _HOLE_DEPTH = 3  # standard deviations below the mean
+_LINE_REACHES, _PLANE_REACHES = 8, 3  # across a window; a hole's profile has one on each side
 
 
 def shapes(ica: xr.Dataset) -> Variables:
@@ -21,15 +22,17 @@ def shapes(ica: xr.Dataset) -> Variables:
     rate, cell, localised = (shape[name].values for name in ("hump_rate", "cell", "localised"))
     forms = _forms(shape)
     alike = (shape["hump_r2"] >= 0.9) & (np.abs(rate / value_of(forms["sech_rate"]) - 1) <= 0.25)
-    voids = np.diff(np.sort(cell[localised]), prepend=-1, append=ica["basis"].shape[1]) - 1
-    return dict(shape.data_vars) | numbers(
+    variables = dict(shape.data_vars) | numbers(
         **forms,
         localised_share=localised.mean(),
         alike_share=alike.mean(),
-        ordered_share=(np.abs(cell - ica["solver_index"]) <= 2).mean(),
         upright_share=(ica["solver_sign"] > 0).mean(),
-        largest_void=voids.max(),
     )
+    if is_plane(ica["basis"]):
+        return variables
+    voids = np.diff(np.sort(cell[localised]), prepend=-1, append=ica["basis"].shape[1]) - 1
+    in_order = np.abs(cell - ica["solver_index"]) <= 2
+    return variables | numbers(ordered_share=in_order.mean(), largest_void=voids.max())
 
 
 def whitening_shapes(whiten: xr.Dataset) -> Variables:
@@ -51,8 +54,7 @@ def _forms(shape: xr.Dataset) -> dict[str, Any]:
     return {
         "sech_rate": _if_fitting(shape["hump_rate"].median(), float(r_squared)),
         "sech_r2": r_squared,
-        "gapped_share": shape["gapped"].mean(),
-    }
+    } | ({"gapped_share": shape["gapped"].mean()} if "gapped" in shape else {})
 
 
 def _if_fitting(rate: Any, r_squared: float) -> Any:
@@ -61,14 +63,16 @@ def _if_fitting(rate: Any, r_squared: float) -> Any:
 
 def phases(basis: xr.DataArray) -> Variables:
     """How far the phase of complex vectors varies where they are large: 0 for a real vector."""
-    values = basis.values
+    values = basis.values.reshape(len(basis), -1)
     realness = np.abs(np.sum(values**2, axis=1)) / np.sum(np.abs(values) ** 2, axis=1)
     return numbers(phase_spread=np.median(1 - realness))
 
 
 def events(field: Array, sources: Array, cell: Array, threshold: float) -> Variables:
     """What the field does during the sources' events."""
-    under = field[:, cell][sources < threshold if threshold < 0 else sources > threshold]
+    under = field.reshape(len(field), -1)[:, cell][
+        sources < threshold if threshold < 0 else sources > threshold
+    ]
     return numbers(
         event_anomaly=(under.mean() - field.mean()) / field.std() if under.size else None
     )
@@ -77,14 +81,16 @@ def events(field: Array, sources: Array, cell: Array, threshold: float) -> Varia
 def holes(field: xr.DataArray) -> Variables:
     """How wide the field's own holes are."""
     anomaly = (field.values - field.values.mean()) / field.values.std()
-    reach = anomaly.shape[1] // 8
-    lowest = anomaly == scipy.ndimage.minimum_filter1d(anomaly, 2 * reach + 1)
-    times, starts = np.nonzero((lowest & (anomaly < -_HOLE_DEPTH))[:, reach:-reach])
-    if not len(times):
+    reach = min(anomaly.shape[1:]) // (_PLANE_REACHES if is_plane(field) else _LINE_REACHES)
+    side, space = 2 * reach + 1, tuple(range(1, field.ndim))
+    lowest = anomaly == scipy.ndimage.minimum_filter(anomaly, side, axes=space)
+    around = np.lib.stride_tricks.sliding_window_view(anomaly, [side] * len(space), space)
+    inside = (slice(None), *[slice(reach, -reach)] * len(space))
+    holes = around[(lowest & (anomaly < -_HOLE_DEPTH))[inside]]
+    if not len(holes):
         return numbers(hole_rate=None)
-    offsets = np.arange(2 * reach + 1)
-    profile = anomaly[times[:, None], starts[:, None] + offsets].mean(axis=0)
-    _, rate, _, r_squared = fit_sech(positions(field, field.dims[1])[offsets], profile)
+    places = places_of(field.isel(dict.fromkeys(field.dims[1:], slice(side))))
+    _, rate, _, r_squared = fit_sech(places, holes.mean(axis=0).ravel())
     return numbers(hole_rate=_if_fitting(rate, r_squared))
 
 

@@ -1,5 +1,6 @@
 """Give each task a job: the one whose file holds its result, or a new one."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from chaosep.study.fingerprints import digest
 from chaosep.study.inputs import File
 from chaosep.study.orders import Job
 from chaosep.study.receipts import STORE, Receipt, Results
+from chaosep.study.spans import orbit_of, samples_of
 from chaosep.study.stages import STAGES
 from chaosep.study.tasks import Point, Task
 
@@ -44,6 +46,8 @@ class Batches:
         self._files: dict[str, dict[str, str]] = defaultdict(dict)  # by stage and key
         self._redone: set[str] = set()
         self._void_code: set[str] = set()
+        self._orbits: dict[str, dict[str, str]] = defaultdict(dict)  # stored keys and their files
+        self._coming: set[str] = set()  # the files that the latest stage will write
         self.jobs: list[Job] = []
         self.corrections: dict[str, Receipt] = {}  # receipts without the keys that are redone
 
@@ -70,7 +74,7 @@ class Batches:
             each.task.code.digest: each.task for each in wanted.values() if stage in self._redo
         }
         self._void_code |= {digest for digest, task in firsts.items() if digest in task.users_code}
-        placed = self._files[stage]
+        placed, jobs = self._files[stage], []
         for path in sorted((self._results.store / stage).glob("*.nc")):
             file = f"{STORE}/{stage}/{path.name}"
             if (receipt := self._results.receipt(file)) is None:
@@ -81,8 +85,12 @@ class Batches:
                 self.corrections[file] = Receipt(receipt.sha256, keys, receipt.remarks)
             held = [wanted[key] for key in keys if key in wanted and key not in placed]
             if held and self._results.is_intact(file):
-                self._add(stage, path.stem, held, is_due=file in self._redo)
+                jobs.append((path.stem, held, file in self._redo))
+                placed |= {each.task.key: file for each in held}
                 self._redone.update(keys if file in self._redo else ())
+            if stage == "simulate" and self._redo.isdisjoint({stage, file}):
+                for key in keys:
+                    self._orbits[orbit_of(key)][key] = file
         self._redone |= redone
         for batch in self._batches([each for key, each in wanted.items() if key not in placed]):
             label = re.sub(r"[^A-Za-z0-9.~+-]+", "_", _serves(batch).replace("=", "~"))
@@ -90,7 +98,21 @@ class Batches:
             name = (
                 f"{label[:_LONGEST_LABEL].strip('_')}_{keys[0] if len(keys) == 1 else digest(keys)}"
             )
-            self._add(stage, name, batch, is_due=True)
+            jobs.append((name, batch, True))
+            placed |= dict.fromkeys(keys, f"{STORE}/{stage}/{name}.nc")
+        self._coming = {f"{STORE}/{stage}/{name}.nc" for name, _, is_due in jobs if is_due}
+        for job in jobs:
+            self._add(stage, *job)
+
+    def _head(self, key: str) -> dict[str, Any]:
+        """The longest stored start of a simulation, which need not be computed again."""
+        stored = self._orbits.get(orbit_of(key), {})
+        for other in sorted(stored, reverse=True):
+            file = stored[other]
+            is_lasting = file not in self._coming and self._results.is_intact(file)
+            if samples_of(other) < samples_of(key) and is_lasting:
+                return {"head": {"file": file, "key": other}}
+        return {}
 
     def _is_redone(self, task: Task) -> bool:
         follows = self._redone and any(each.key in self._redone for each in task.inputs.values())
@@ -99,16 +121,15 @@ class Batches:
     def _batches(self, missing: list[_Wanted]) -> Iterator[list[_Wanted]]:
         alike: dict[Any, list[_Wanted]] = defaultdict(list)
         for each in missing:
-            if each.task.is_alone or each.task.output_bytes > _LARGEST_SHARED:
-                yield [each]
-            else:
-                alike[each.sweep.name, each.task.code.references].append(each)
+            alike[each.sweep.name, each.task.code.references].append(each)
         for similar in alike.values():
             batch: list[_Wanted] = []
             filled = 0.0
             for each in similar:
                 task = each.task
                 share = max(task.seconds / self._batch_seconds, task.output_bytes / _LARGEST_BUNDLE)
+                if task.is_alone or task.output_bytes > _LARGEST_SHARED:
+                    share = math.inf
                 if batch and filled + share > 1:
                     yield batch
                     batch, filled = [], 0.0
@@ -118,14 +139,15 @@ class Batches:
 
     def _add(self, stage: str, name: str, batch: list[_Wanted], is_due: bool) -> None:
         tasks, file = [each.task for each in batch], f"{STORE}/{stage}/{name}.nc"
-        self._files[stage] |= {task.key: file for task in tasks}
         inputs: dict[str, dict[str, None]] = defaultdict(dict)
 
         def place(name: str, source: Task | File) -> dict[str, Any]:
             if isinstance(source, File):
                 return source.place
             stored = self.file_of(source)
-            inputs["datasets" if stage == "measure" else name.partition("/")[0]][stored] = None
+            # A chain's points may share a job, and finished jobs may hold them in any order.
+            if name != "before" or (is_due and stored != file):
+                inputs["datasets" if stage == "measure" else name.partition("/")[0]][stored] = None
             return {"file": stored, "key": source.key}
 
         calls = [
@@ -134,6 +156,7 @@ class Batches:
                 "point": each.sweep.describe(each.points[:1]),
                 "options": each.task.options,
                 "inputs": {name: place(name, source) for name, source in each.task.inputs.items()},
+                **(self._head(each.task.key) if is_due and stage == "simulate" else {}),
             }
             for each in batch
         ]
@@ -142,7 +165,7 @@ class Batches:
         users_code = {digest for task in tasks for digest in task.users_code}
         held = 3 * sum(task.output_bytes for task in tasks) if len(tasks) > 1 else 0
         read = min(sum(map(len, inputs.values())), _OPEN_AT_ONCE) * _LARGEST_BUNDLE
-        threads = int(seconds / self._batch_seconds) if first.stage.is_threaded else 1
+        threads = int(seconds / self._batch_seconds) if first.is_threaded else 1
         job = Job(
             stage,
             name,

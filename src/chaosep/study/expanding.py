@@ -1,6 +1,7 @@
 """Expand a study's experiments into validated points."""
 
 import functools
+import itertools
 import json
 import math
 from collections.abc import Sequence
@@ -25,7 +26,6 @@ from chaosep.study.sweeps import (
     with_setting,
 )
 from chaosep.systems.base import GridField
-from chaosep.systems.options import ObserveOptions
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Sweep:
             points = self.points[: stride * len(axis) : stride]
             columns = {key: _plain([_at(point, key) for point in points]) for key in axis.columns}
             rows: list[Any] = axis.labels or list(zip(*columns.values(), strict=True))
-            if len(set(rows)) < len(rows):
+            if len(set(rows)) < len(rows) and not axis.is_chain:
                 raise InputError(f"experiments.{self.name}.sweep: '{axis.name}' repeats a value")
             if axis.is_group:
                 labels = list(axis.labels or range(len(axis)))
@@ -70,10 +70,25 @@ class Sweep:
             for key, values in columns.items():
                 symbol = _symbol(points[0], key) if names[key] == key.rpartition(".")[2] else {}
                 coordinates[names[key]] = _coordinate(axis, values, names[key], key=key, **symbol)
+            if axis.is_chain:  # a value may come twice, and these tell its points apart
+                coordinates["link"] = _coordinate(axis, list(range(len(axis))), "link")
+                directions = _directions(next(iter(columns.values())))
+                coordinates["direction"] = _coordinate(axis, directions, "direction")
         for name, values in self.cohort.traits.items() if self.cohort else ():
             own = column_name(name, coordinates)
             coordinates[own] = _coordinate(self.axes[0], values, name) | {"is_column": True}
         return coordinates
+
+    @functools.cached_property
+    def predecessors(self) -> list[int | None]:
+        """For each point, the one from whose end it starts."""
+        stride = len(self.points)
+        for axis in self.axes:
+            stride //= len(axis)
+            if axis.is_chain:
+                rows = range(len(self.points))
+                return [row - stride if row // stride % len(axis) else None for row in rows]
+        return [None] * len(self.points)
 
     def describe(self, points: list[int]) -> str:
         """The swept values of these points, in few words."""
@@ -106,8 +121,9 @@ class Sweep:
                 section.pop(last, None)
         if self.cohort:
             dumped["data"] = {"path": self.cohort.pattern, **dumped["data"]}
-        if not first.observe.model_fields_set and any(map(_has_odd_grid, self.points)):
-            del dumped["observe"]
+        if any(map(_has_odd_grid, self.points)):  # the window adapts again
+            given = first.observe.model_fields_set
+            dumped["observe"] = {k: v for k, v in dumped["observe"].items() if k in given} or None
         for name in first.seeded:
             if all(getattr(getattr(p, name), "seed", None) == p.seed for p in self.points):
                 dumped.get(name, {}).pop("seed", None)
@@ -118,7 +134,16 @@ class Sweep:
 
 def _has_odd_grid(point: Experiment) -> bool:
     system = point.system
-    return isinstance(system, GridField) and ObserveOptions.usual(system.x) != ObserveOptions()
+    return isinstance(system, GridField) and vars(point.window(system)) != vars(point.observe)
+
+
+def _directions(values: list[Any]) -> list[str]:
+    """The way in which each point of a chain was reached; the first shares the second's."""
+    ways: list[str] = []
+    for before, value in itertools.pairwise(values):
+        is_still = isinstance(value, str) or value == before
+        ways.append((ways or ["up"])[-1] if is_still else "up" if value > before else "down")
+    return (ways[:1] or ["up"]) + ways
 
 
 def _coordinate(axis: Axis, values: list[Any], name: str, **attrs: str) -> dict[str, Any]:
@@ -152,7 +177,10 @@ def _plain(values: list[Any]) -> list[Any]:
 def expand(experiments: dict[str, Any], inputs: Inputs) -> Sequence[Sweep]:
     """Validate every point of these experiments' sweeps."""
     sections = {name: _sweep_section(name, raw) for name, raw in experiments.items()}
-    axes = {name: axes_of(sections[name], f"experiments.{name}.sweep") for name in sections}
+    axes = {
+        name: axes_of(sections[name], f"experiments.{name}.sweep", raw.get("continuation"))
+        for name, raw in experiments.items()
+    }
     cohorts = {}
     for name, raw in experiments.items():
         try:

@@ -8,7 +8,7 @@ from chaosep.parameters import as_number, suggestion
 from chaosep.study.expanding import Sweep
 from chaosep.study.tasks import Point
 
-_OWN_DIMENSIONS = ("variable", "control", "score", "channel", "time", "start", "x")
+_OWN_DIMENSIONS = ("variable", "control", "score", "channel", "time", "start", "x", "y", "index")
 
 
 def check_names(sweep: Sweep, points: list[Point]) -> None:

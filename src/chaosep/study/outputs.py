@@ -13,6 +13,7 @@ from chaosep.study.orders import Job
 from chaosep.study.ownership import FIGURE_FORMATS, SUMMARY_FILES
 from chaosep.study.receipts import FIGURES, Results
 from chaosep.study.tasks import Task, Tasks
+from chaosep.systems.base import GridField, LowDimensional
 
 FileOf = Callable[[Task], str]
 
@@ -70,6 +71,9 @@ def folder_jobs(
         yield job(
             "plot", figure, evidence, [f"{FIGURES}/{figure}.{kind}" for kind in FIGURE_FORMATS]
         )
+    is_plane = isinstance(first.system, GridField) and len(first.system.shape) == 2
+    if is_plane and first.kind == "simulation" and not sweep.axes and "movie" not in first.skip:
+        yield job("movie", "", evidence, [f"{FIGURES}/movie.gif"])
     if "report" not in first.skip:
         details = {"figures": _figures(sweep), "templates": template_checksums("report/*.html")}
         report = job("report", "", evidence, ["report.html"], details)
@@ -80,7 +84,22 @@ def folder_jobs(
 def _figures(sweep: Sweep) -> list[str]:
     plotted = [axis.name for axis in sweep.axes if len(axis) > 1]
     varied = sum(name not in ("seed", "file") for name in plotted)
-    return ["curves", "maps"][: max(varied, 1)] if plotted else ["overview"]
+    figures = ["curves", "maps"][: max(varied, 1)] if plotted else ["overview"]
+    return figures + ["bifurcation"] * _sweeps_a_map_or_flow(sweep)
+
+
+def _sweeps_a_map_or_flow(sweep: Sweep) -> bool:
+    first = sweep.points[0]
+    if first.kind not in ("simulation", "recurrence") or not isinstance(
+        first.system, LowDimensional
+    ):
+        return False
+    return any(
+        each["attrs"].get("key", "").startswith("system.")
+        and len(each["values"]) > 1
+        and all(type(value) in (int, float) for value in each["values"])
+        for each in sweep.coordinates.values()
+    ) and all(isinstance(point.system, LowDimensional) for point in sweep.points)
 
 
 def _plan(

@@ -79,6 +79,7 @@ class Plan:
     def schedule(self, is_forced: Callable[[str], bool], forced_files: set[str]) -> None:
         """Find the jobs, and which are due. `is_forced` says so of a rule."""
         redo = {*filter(is_forced, STAGES), *forced_files}
+        self._forgets_checkpoints = "simulate" in redo
         experiments = [(self.sweeps[name], each.points) for name, each in self.tasks.items()]
         self._batches = Batches(experiments, self.results, self.study.batch_seconds, redo)
         self.jobs = list(self._batches.jobs)
@@ -126,6 +127,8 @@ class Plan:
         self._folders.clear({file for job in self.jobs if not job.is_due for file in job.outputs})
         for file, receipt in reversed(self._batches.corrections.items()):
             results.record(file, receipt)
+        if self._forgets_checkpoints:
+            shutil.rmtree(results.checkpoints, ignore_errors=True)
         for stage in STAGES:
             for leftover in (results.store / stage).glob(".*.partial"):
                 leftover.unlink(missing_ok=True)

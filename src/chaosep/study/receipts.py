@@ -34,6 +34,7 @@ class Results:
     def __init__(self, root: Path) -> None:
         self.root, self.store = root, root / STORE
         self.run = self.store / ".run"  # what the run in progress tells its jobs
+        self.checkpoints = self.store / ".checkpoints"  # of simulations that have not finished
 
     @functools.cached_property
     def checksums(self) -> Checksums:

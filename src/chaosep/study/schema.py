@@ -30,9 +30,9 @@ from chaosep.stats.options import StatisticsOptions
 from chaosep.study.receipts import DEFAULT_RESULTS
 from chaosep.study.stages import PRESENTING, STAGES
 from chaosep.study.sweeps import Range
-from chaosep.systems.base import ComplexField, GridField, LowDimensional, System
+from chaosep.systems.base import GridField, LowDimensional, System
 from chaosep.systems.catalogue import SYSTEMS, AnySystem
-from chaosep.systems.options import MixOptions, ObserveOptions, SimulateOptions
+from chaosep.systems.options import LyapunovSection, MixOptions, ObserveOptions, SimulateOptions
 
 RESERVED_NAMES = ("store", "logs", "benchmarks", "figures", "papers")
 _NAME = re.compile(r"(?!claims\.csv$|report\.html$|README\.md$)\w([\w .+=,()-]{0,98}[\w)])?")
@@ -52,7 +52,7 @@ def of_kind(kinds: Mapping[str, type[Options]], values: Any, folders: Folders = 
 
 
 class OwnSystem(BaseModel, extra="allow"):
-    """A subclass of `Flow`, `Map` or `GridField` of yours. Its fields are the other keys."""
+    """A `Flow`, `Map`, `SpectralField` or `GridField` of yours. Its fields are the other keys."""
 
     kind: str = Field(pattern=":", description="`file.py:Class`, or `package.module:Class`.")
 
@@ -72,7 +72,9 @@ def _system(values: Any, info: ValidationInfo) -> Any:
 def _own_system(reference: str, folders: Folders) -> type[System]:
     model = load(reference, folders)
     if not (inspect.isclass(model) and issubclass(model, GridField | LowDimensional)):
-        raise ValueError(f"{reference} should be a subclass of cs.Flow, cs.Map or cs.GridField")
+        raise ValueError(
+            f"{reference} should be a subclass of cs.Flow, cs.Map, cs.SpectralField or cs.GridField"
+        )
     if lacking := model.lacks():
         raise ValueError(f"{reference} has yet to define {', '.join(lacking)}")
     return model
@@ -157,7 +159,8 @@ class Experiment(SimulateOptions):
         default=0, description="Seed of the simulation, and of sections without one."
     )
     variable: str | None = Field(
-        default=None, description="Use this variable of a flow or map alone, as a series."
+        default=None,
+        description="Use this variable alone: of a flow or map, as a series, or of a field.",
     )
     observe: ObserveOptions = Field(
         default=ObserveOptions(),
@@ -170,6 +173,14 @@ class Experiment(SimulateOptions):
     sweep: dict[str, list[Any] | Range | dict[str, list[Any] | Range]] = Field(
         default={}, description="Dotted keys with their values, or named groups of them."
     )
+    continuation: str | None = Field(
+        default=None,
+        description="A swept key or group, along which each point goes on from the one before.",
+    )
+    lyapunov: LyapunovSection | None = Field(
+        default=None,
+        description="Also compute the Lyapunov spectrum, from the simulation's end on.",
+    )
     measure: Names = Field(
         default=(), description="Your own functions, as `file.py:name` or `package.module:name`."
     )
@@ -178,7 +189,7 @@ class Experiment(SimulateOptions):
     )
     skip: Names = Field(
         default=(),
-        description="Stages to leave out, with those that need them; or `plot`, `report`.",
+        description="Stages to leave out, with those that need them; or `plot`, `movie`, `report`.",
     )
     figure: FigureOptions = Field(default=FigureOptions(), description="How the figures look.")
     plot: list[str] = Field(default=[], description="The variables to draw, if not the usual ones.")
@@ -196,6 +207,8 @@ class Experiment(SimulateOptions):
             key: {} if value is None and key in _SECTIONS else value
             for key, value in values.items()
         }
+        if values.get("lyapunov") is True:
+            values["lyapunov"] = {}
         methods = (values.get(key) for key in ("rqa", "ica"))
         skips_gaps = any(isinstance(each, dict) and each.get("gaps") == "skip" for each in methods)
         if isinstance(data := values.get("data"), dict) and (
@@ -221,9 +234,13 @@ class Experiment(SimulateOptions):
         if given := sorted(self.idle_keys() & self.model_fields_set):
             source = self.system.kind if self.system else "data from a file"
             raise ValueError(f"{given[0]} does not apply to {source}; leave it out")
-        names = self.system.variables if isinstance(self.system, LowDimensional) else ()
+        names = getattr(self.system, "variables", ())
         if self.variable not in (None, *names):
             raise ValueError(f"variable should be one of {names}")
+        if self.lyapunov and self.noise:
+            raise ValueError("lyapunov is of the equation without noise; leave one of them out")
+        if self.observe.pool and self.kind != "decomposition":
+            raise ValueError("observe.pool gives samples for a decomposition alone")
         return self
 
     @model_validator(mode="after")
@@ -233,6 +250,9 @@ class Experiment(SimulateOptions):
             if name not in own:
                 raise ValueError(f"skip: '{name}' is not one of {own}; {suggestion(name, own)}")
         return self
+
+    def window(self, system: GridField) -> ObserveOptions:
+        return self.observe.suiting(system.x, len(system.shape), self.kind == "simulation")
 
     def check_size(self, samples: int, channels: int) -> None:
         """Refuse options that data of this shape cannot serve."""
@@ -244,8 +264,9 @@ class Experiment(SimulateOptions):
     def idle_keys(self) -> set[str]:
         """The keys that have no meaning for this source of data."""
         if isinstance(self.system, GridField):
-            return {"variable"}
-        others = set() if self.system else {*SimulateOptions.model_fields, "variable"} - {"seed"}
+            return set() if len(self.system.variables) > 1 else {"variable"}
+        simulating = {*SimulateOptions.model_fields, "variable", "continuation", "lyapunov"}
+        others = set() if self.system else simulating - {"seed"}
         return {"observe", "keep_field", *others}
 
 
@@ -274,8 +295,8 @@ class Decomposition(Experiment):
 
     @model_validator(mode="after")
     def _has_a_phase(self) -> Self:
-        if self.with_phase and (self.controls or not isinstance(self.system, ComplexField)):
-            raise ValueError("with_phase needs a Ginzburg–Landau system, and no controls")
+        if self.with_phase and (self.controls or not (self.system and self.system.is_complex)):
+            raise ValueError("with_phase needs a complex field, and no controls")
         return self
 
     def check_size(self, samples: int, channels: int) -> None:

@@ -11,6 +11,7 @@ from chaosep.recurrence.variables import BANDED, HISTOGRAMS, MEASURES, PARAMETER
 from chaosep.stats.variables import STATISTICS, SURVEY
 from chaosep.study import costs
 from chaosep.study.costs import Cost, Shape
+from chaosep.systems.variables import LYAPUNOV
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,17 @@ _STAGES = [
     Stage("observe", "observed", "chaosep.systems.recording:observe_stored", needs=("field",)),
     Stage("estimate", "estimates", "chaosep.cohorts.estimates:estimate", variables=PER_FILE),
     Stage("share", "shared", "chaosep.cohorts.estimates:share", needs=()),
+    Stage("lyapunov", "lyapunov", "chaosep.systems.lyapunov:lyapunov_after", variables=LYAPUNOV),
     Stage("survey", "survey", "chaosep.stats.survey:survey", "simulation", variables=SURVEY),
+    Stage(
+        "pool",
+        "pooled",
+        "chaosep.systems.observation:pooled",
+        "decomposition",
+        options=lambda point: {} if point.observe.pool else None,
+        cost=costs.like_the_data,
+        becomes_data=True,
+    ),
     Stage(
         "complex_field",
         "complex",
@@ -167,4 +178,4 @@ _STAGES = [
     Stage("measure", "measure", "chaosep.jobs.measuring:measured", needs=()),
 ]
 STAGES = {stage.name: stage for stage in _STAGES}
-PRESENTING = ("plot", "report")  # may be skipped like a stage
+PRESENTING = ("plot", "movie", "report")  # may be skipped like a stage

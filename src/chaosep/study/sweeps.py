@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
 from chaosep.errors import InputError
-from chaosep.parameters import Count, Options, Positive, Real, as_number, explain
+from chaosep.parameters import Count, Options, Positive, Real, as_number, explain, suggestion
 
 MOST_POINTS = 200_000
 LABELS = "labels"
@@ -24,6 +24,7 @@ class Range(Options):
         default=None, description="Or their spacing; 1 if neither is given."
     )
     scale: Literal["linear", "log"] = Field(default="linear", description="Even steps or ratios.")
+    back: bool = Field(default=False, description="And back again, for a `continuation`.")
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
@@ -37,6 +38,10 @@ class Range(Options):
 
     @property
     def size(self) -> int:
+        return 2 * self._one_way - 1 if self.back else self._one_way
+
+    @property
+    def _one_way(self) -> int:
         return self.count or math.floor(abs(self.to - self.start) / (self.step or 1) + 1e-9) + 1
 
     def values(self) -> list[float]:
@@ -45,13 +50,14 @@ class Range(Options):
             values = spaced(self.start, self.to, self.count)
         else:
             step = math.copysign(self.step or 1, self.to - self.start)
-            values = self.start + step * np.arange(self.size)
+            values = self.start + step * np.arange(self._one_way)
         # 0.30000000000000004 becomes 0.3, which users can select and other ranges share.
         ends = max(abs(self.start), abs(self.to)) if self.scale == "linear" else 0
         short = np.array([float(f"{value:.9g}") for value in values])
         short[np.abs(values) < 1e-15 * ends] = 0
         close = np.abs(short - values) <= 2e-15 * np.maximum(np.abs(values), ends)
-        return np.where(close, short, values).tolist()
+        there = np.where(close, short, values).tolist()
+        return there + there[-2::-1] if self.back else there
 
 
 @dataclass(frozen=True)
@@ -62,16 +68,17 @@ class Axis:
     columns: dict[str, list[Any]]
     is_group: bool = False
     labels: list[Any] | None = None
+    is_chain: bool = False  # each of its points starts where the one before it ended
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 
     def in_order(self) -> "Axis":
-        """Numbers rise, unless they were written falling throughout."""
+        """Numbers rise, unless they were written falling throughout, or are a chain."""
         shown = _numbers(
             (self.labels or []) if self.is_group else next(iter(self.columns.values()))
         )
-        if not shown or shown == sorted(shown, reverse=True):
+        if self.is_chain or not shown or shown == sorted(shown, reverse=True):
             return self
         order = sorted(range(len(shown)), key=shown.__getitem__)
         columns = {key: [values[k] for k in order] for key, values in self.columns.items()}
@@ -104,7 +111,7 @@ def short_names(keys: list[str], taken: set[str]) -> dict[str, str]:
     }
 
 
-def axes_of(sweep: dict[str, Any], where: str) -> list[Axis]:
+def axes_of(sweep: dict[str, Any], where: str, chained: Any = None) -> list[Axis]:
     """Read a `sweep` section. One that spans too many points is refused before it is expanded."""
     groups = {name: entry for name, entry in sweep.items() if _is_group(entry)}
     entries = {
@@ -132,7 +139,13 @@ def axes_of(sweep: dict[str, Any], where: str) -> list[Axis]:
         labels = _labels(columns.pop(LABELS, [])) or None
         if not columns or (name in groups and not name.isidentifier()):
             raise InputError(f"{where}.{name}: a group needs a plain name and a key to vary")
-        axes.append(Axis(names.get(name, name), columns, name in groups, labels).in_order())
+        called = names.get(name, name)
+        is_chain = chained in (name, called, *columns)
+        axes.append(Axis(called, columns, name in groups, labels, is_chain).in_order())
+    if chained is not None and not any(axis.is_chain for axis in axes):
+        raise InputError(
+            f"{where} has no '{chained}' for the continuation; {suggestion(chained, sweep)}"
+        )
     return axes
 
 

@@ -14,21 +14,26 @@ from chaosep.study.expanding import Sweep, at_point
 from chaosep.study.fingerprints import digest
 from chaosep.study.inputs import File, Inputs, datasets_wanted
 from chaosep.study.schema import Experiment
+from chaosep.study.spans import span_of
 from chaosep.study.stages import STAGES, Stage
 from chaosep.study.sweeps import settings
 from chaosep.systems.base import GridField, System
 from chaosep.systems.catalogue import reference_of
-from chaosep.systems.options import ObserveOptions, SimulateOptions
+from chaosep.systems.options import SimulateOptions
 
 _RUNNER = "chaosep.jobs.computing:"
 _SIMULATE_KEYS = {"system", *SimulateOptions.model_fields}
+_ASIDE = ("shared", "before")  # inputs from other points
 _SECONDS_PER_CALL, _SECONDS_PER_VALUE = 5e-4, 2e-8
 _SECONDS_PER_READ_VALUE = 2e-7
 
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    """One call of one stage. Its key covers its options, its code and the keys of its inputs."""
+    """One call of one stage. Its key covers its options, its code and the keys of its inputs.
+
+    A simulation's key ends in its span, so that those of one orbit begin alike.
+    """
 
     stage: Stage
     key: str
@@ -40,12 +45,13 @@ class Task:
     seconds: float
     output_bytes: float
     working_bytes: float
+    is_threaded: bool
     is_alone: bool = False  # in its file
 
     @property
     def users_code(self) -> set[str]:
         """The digests of this and the earlier tasks that run code of the user's."""
-        sources = (each for name, each in self.inputs.items() if name != "shared")
+        sources = (each for name, each in self.inputs.items() if name not in _ASIDE)
         earlier = (each.users_code for each in sources if isinstance(each, Task))
         own = {self.code.digest for each in self.loads.values() if is_users(each)}
         return own.union(*earlier)
@@ -66,10 +72,10 @@ class Tasks:
         except InputError as error:
             raise InputError(f"experiments.{sweep.name}: data: {error}") from None
         self.points = self._estimates() if sweep.cohort else [{} for _ in sweep.points]
-        rows = zip(sweep.points, self.files, self.points, settings(sweep.axes), strict=True)
-        for point, file, tasks, setting in rows:
+        rows = zip(sweep.points, self.files, self.points, sweep.predecessors, strict=True)
+        for (point, file, tasks, before), setting in zip(rows, settings(sweep.axes), strict=True):
             try:
-                self._add(point, file, tasks)
+                self._add(point, file, tasks, None if before is None else self.points[before])
             except InputError as error:
                 raise InputError(f"experiments.{sweep.name}: {error}{at_point(setting)}") from None
 
@@ -79,24 +85,35 @@ class Tasks:
         options: dict[str, Any],
         inputs: dict[str, Any],
         cost: Cost,
+        span: str = "",
         **loads: str,
     ) -> Task:
         code = code_of((_RUNNER, stage.function, *loads.values()), self._inputs.code_folders)
-        key = digest([stage.name, code.digest, options, [[n, s.key] for n, s in inputs.items()]])
+        given = {**options, "duration": None} if span else options
+        sources = [
+            [n, s.key.removesuffix(span) if n == "field" else s.key] for n, s in inputs.items()
+        ]
+        key = digest([stage.name, code.digest, given, sources]) + span
         size = cost.shape[0] * cost.shape[1]
         values = max([size, *(each.shape[0] * each.shape[1] for each in inputs.values())])
         is_read = any(isinstance(each, File) for each in inputs.values())
         per_value = _SECONDS_PER_READ_VALUE if is_read else _SECONDS_PER_VALUE
         seconds = cost.seconds + _SECONDS_PER_CALL + per_value * values
         sizes = 8 * size, 8 * values * cost.copies
-        return Task(stage, key, code, options, inputs, loads, cost.shape, seconds, *sizes)
+        return Task(
+            stage, key, code, options, inputs, loads, cost.shape, seconds, *sizes, stage.is_threaded
+        )
 
-    def _add(self, point: Experiment, file: File | None, tasks: Point) -> None:
+    def _add(
+        self, point: Experiment, file: File | None, tasks: Point, before: Point | None
+    ) -> None:
         wanted = {each: datasets_wanted(each, self._inputs.code_folders) for each in point.measure}
         if point.system:
             keep_field = any("field" in names for names in wanted.values())
-            tasks |= self._simulation(point, point.system, keep_field)
+            tasks |= self._simulation(point, point.system, keep_field, before)
         source: Any = file or list(tasks.values())[-1]
+        if point.system and point.lyapunov:
+            tasks["lyapunov"] = self._lyapunov(point, point.system, source)
         at_hand: dict[str, Any] = {"data": source, **tasks}
         for stage in self._stages:
             options = None if stage.name in point.skip else stage.options(point)
@@ -124,36 +141,56 @@ class Tasks:
         if not tasks:
             raise InputError("skip: no stage is left")
 
-    def _simulation(self, point: Experiment, system: System, keep_field: bool) -> Point:
+    def _simulation(
+        self, point: Experiment, system: System, keep_field: bool, before: Point | None
+    ) -> Point:
         interval, transient, samples = point.timing(system)
+        transient = transient if before is None else point.transient or 0.0
         steps = (samples * interval + transient) / _step(system, point.refine)
         seconds = costs.simulation(system.size, steps, point.refine)
         options = point.model_dump(mode="json", include=_SIMULATE_KEYS)
         options |= {"interval": interval, "transient": transient}
+        span = span_of(samples, options["duration"])
+        earlier = {"before": next(iter(before.values()))} if before else {}
         simulation = functools.partial(
-            self._task, STAGES["simulate"], equation=reference_of(system)
+            self._task, STAGES["simulate"], span=span, equation=reference_of(system)
         )
         if not isinstance(system, GridField):
             cost = Cost((samples, 1 if point.variable else system.size), seconds, copies=0)
-            return {"series": simulation(options | {"variable": point.variable}, {}, cost)}
+            return {"series": simulation(options | {"variable": point.variable}, earlier, cost)}
 
-        observe = (
-            point.observe if point.observe.model_fields_set else ObserveOptions.usual(system.x)
-        )
+        observe, dimensions = point.window(system), len(system.shape)
         try:
-            shape = samples, len(observe.picks(system.x))
+            windows = len(observe.starts(system.x, system.is_periodic)) if observe.pool else 1
+            cells = len(observe.picks(system.x)) ** dimensions
         except InputError as error:
             raise InputError(f"observe.points: {error}") from None
-        field = simulation(options, {}, Cost((samples, 2 * system.size), seconds, copies=0))
-        field = replace(field, is_alone=True)  # the experiment's folder links to it
-        window = observe.model_dump(mode="json") | {"count_defects": system.has_defects}
-        observed = self._task(STAGES["observe"], window, {"field": field}, Cost(shape, copies=0))
+        shape = (
+            samples * windows**dimensions,
+            cells * (1 if point.variable else len(system.variables)),
+        )
+        field = simulation(options, earlier, Cost((samples, 2 * system.size), seconds, copies=0))
+        field = replace(field, is_threaded=system.uses_threads, is_alone=True)  # it gets a link
+        window = observe.model_dump(mode="json")
+        window |= {"count_defects": system.has_defects, "variable": point.variable}
+        cost = Cost(shape, copies=0)
+        observed = self._task(STAGES["observe"], window, {"field": field}, cost, span)
         observed = replace(observed, output_bytes=2 * observed.output_bytes)  # with its phase
         if keep_field or point.keep_field or self._keeps_fields:
             return {"field": field, "observed": observed}
         # Cut as it is simulated. The values are the same, and so is the key that later stages see.
         cut = replace(field, key=observed.key, options=options | {"window": window}, is_alone=False)
         return {"observed": replace(cut, shape=shape, output_bytes=observed.output_bytes)}
+
+    def _lyapunov(self, point: Experiment, system: System, simulation: Task) -> Task:
+        assert point.lyapunov and point.duration
+        count, duration = point.lyapunov.count_of(system), point.lyapunov.duration or point.duration
+        options = point.model_dump(mode="json", include={"system", "refine", "seed"})
+        steps = duration / _step(system, point.refine) * (count + 1)
+        cost = Cost((count, 3), costs.simulation(system.size, steps, point.refine), copies=0)
+        options |= {"count": count, "duration": duration}
+        inputs = {"data": simulation}
+        return self._task(STAGES["lyapunov"], options, inputs, cost, equation=reference_of(system))
 
     def _estimates(self) -> list[Point]:
         """Each file's length and estimates, and what the files of each setting agree on."""

@@ -10,7 +10,7 @@ from chaosep.io.bundles import STACKED
 
 Stack = tuple[list[int], xr.Dataset]  # results along STACKED, and the numbers of their points
 
-_HISTOGRAMS = ("length", "line_length")
+_CURVES = ("length", "line_length", "index")  # too long for a table
 _SAME_STEP = 1.01
 
 
@@ -47,7 +47,7 @@ def as_table(summary: xr.Dataset, swept: Sequence[Hashable]) -> pd.DataFrame:
     """One row for each combination of the dimensions, with the coordinates first."""
     own = [dim for dim in summary.dims if dim not in swept]
     of_ours = {dim for each in summary.values() if "measure" not in each.attrs for dim in each.dims}
-    left_out = [dim for dim in own if dim not in of_ours or dim in _HISTOGRAMS]
+    left_out = [dim for dim in own if dim not in of_ours or dim in _CURVES]
     summary, own = summary.drop_dims(left_out), [dim for dim in own if dim not in left_out]
 
     order = [*swept, *own]

@@ -7,7 +7,8 @@ import xarray as xr
 from chaosep.errors import InputError
 from chaosep.parameters import suggestion
 
-_FIELD = ("field_mean", "field_std", "field_min", "defect_rate")
+_FIELD = ("field_mean", "field_std", "field_min", "defect_rate", "defect_density")
+_OF_CHAOS = ("largest_exponent", "kaplan_yorke", "entropy")
 _USUAL = {
     "simulation": (*_FIELD, "state_mean", "state_std", "state_min", "state_max"),
     "extraction": ("sir", "shortfall", "p_value", "success"),
@@ -57,5 +58,5 @@ def headlines(summary: xr.Dataset, chosen: Sequence[str] | None = None) -> list[
         if "measure" in each.attrs
         and all(each[dim].dtype.kind in "OU" for dim in {*each.dims} - swept)
     ]
-    names = [name for name in chosen or (*own, *usual) if name in summary]
+    names = [name for name in chosen or (*own, *_OF_CHAOS, *usual) if name in summary]
     return [name for name in names if summary[name].notnull().any()][: len(chosen or ()) or _MOST]

@@ -46,7 +46,7 @@ def compiled(equation: Equation, is_map: bool) -> Any:
 
 def try_out(scheme: Scheme, state: Array) -> None:
     """Run a user's equation once in Python, which checks the indices that machine code does not."""
-    if _is_ours(scheme.equation):
+    if scheme.equation is None or _is_ours(scheme.equation):
         return
     constants = scheme.constants
     out = np.full_like(state, _UNWRITTEN)

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -11,9 +11,11 @@ from chaosep.arrays import Array
 from chaosep.parameters import Positive
 from chaosep.systems.base import GridField, Scheme
 from chaosep.systems.resampling import resample
+from chaosep.systems.spectral_field import SpectralField, spectral_scheme
 from chaosep.systems.stencils import RADIUS, central_weights
 
 _SPACING, _STEP = 0.6, 0.1  # in the equation's own units; the fastest-growing wave is 8.9 long
+_SPECTRAL_SPACING = 0.4
 _REACH, _UNROLLED = 14.0, 8  # beyond that reach, one step's influence is below 1e-8
 _USUAL_PEAK, _LEVELS = 4.0, 8  # a step is halved for each doubling of |u| beyond the attractor's
 _CIRCLE = np.exp(1j * np.pi * (np.arange(16) + 0.5) / 16)
@@ -43,6 +45,16 @@ class KuramotoSivashinsky(GridField):
         default=400.0, title="$L$", le=1e5, description="Length of the ring, in ξ."
     )
 
+    @property
+    def is_periodic(self) -> bool:
+        return True
+
+    def general_scheme(self, refine: int) -> Scheme:
+        points = 16 * math.ceil(self.length / _SPECTRAL_SPACING / 16)
+        return spectral_scheme(
+            _InFourierModes(points=points, length=self.length), refine, self.points
+        )
+
     def scheme(self, refine: int) -> Scheme:
         """Exponential time differencing. Its operators are local, so they act as convolutions."""
         cells = refine * 16 * math.ceil(self.length / _SPACING / 16)
@@ -50,9 +62,18 @@ class KuramotoSivashinsky(GridField):
             _step,
             functools.partial(_kernels, cells, self.length / cells),
             step=_STEP / refine,
-            encode=lambda field: resample(field, cells, periodic=True),
+            encode=lambda field: resample(field.ravel(), cells, periodic=True),
             decode=lambda states: resample(states, self.points, periodic=True),
+            in_full=np.asarray,
         )
+
+
+class _InFourierModes(SpectralField):
+    def linear(self, grid: Any) -> Any:
+        return grid.k2 - grid.k2**2
+
+    def nonlinear(self, u: Any, grid: Any) -> Any:
+        return -u * grid.derivative(u)
 
 
 def _phi(order: int, z: Array) -> Array:

@@ -50,6 +50,7 @@ class NonlocalCGL(ComplexField):
             encode=lambda field: np.stack([field.real, field.imag]),
             decode=lambda states: states.reshape(len(states), 2, -1),
             frequency=frequency,
+            cell=1 / self.points,
         )
 
 

@@ -4,17 +4,22 @@ import math
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, PlainValidator, model_validator
+from pydantic import Field, PlainValidator, StrictBool, model_validator
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.parameters import Count, NonNegative, Options, Positive, Real, Seed
-from chaosep.systems.base import ComplexField, Map, System
+from chaosep.systems.base import GridField, Map, System
 
 MOST_VALUES = 10**11
+_PATCH = 16  # the side of the usual window on a plane
+_USUAL_EXPONENTS, _MOST_PERTURBED = 16, 10**8
+_WHOLE_STEPS = "interval and transient of a map must be whole numbers of steps"
 
 
-def _as_state(values: Any) -> list[Any]:
+def _as_state(values: Any) -> Any:
+    if hasattr(values, "data_vars"):  # an earlier result
+        return values
     try:
         state = np.asarray(values).astype(complex).ravel()
     except (TypeError, ValueError):
@@ -24,66 +29,147 @@ def _as_state(values: Any) -> list[Any]:
     return (state if state.imag.any() else state.real).tolist()
 
 
-State = Annotated[list[Any], PlainValidator(_as_state, json_schema_input_type=list[float | str])]
+State = Annotated[Any, PlainValidator(_as_state, json_schema_input_type=list[float | str])]
 
 
-class SimulateOptions(Options):
-    duration: Positive = Field(description="Samples lie at 0, interval, … below this time.")
-    interval: Positive | None = Field(
-        default=None,
-        title="sampling interval",
-        description="Time between samples: 0.02 for Lorenz, 0.2 for Rössler, otherwise 1.",
-    )
+class StartOptions(Options):
     transient: NonNegative | None = Field(
         default=None,
-        description="Time discarded first: 20 for Lorenz, 200 for Rössler, otherwise 500.",
+        description="Time discarded first: 20 for Lorenz, 200 for Rössler, 2,000 for Gray–Scott, "
+        "otherwise 500; 0 when going on.",
     )
     initial: State | None = Field(
-        default=None, description="The state at the start of the transient; random if not given."
+        default=None,
+        description="The state at the start of the transient, or a result to go on from; "
+        "random if not given.",
     )
     refine: Annotated[Count, Field(le=64)] = Field(
         default=1, title="refinement", description="Multiplies the inner resolution."
     )
     seed: Seed = Field(default=0, description="Seed of the random numbers.")
 
+    def transient_of(self, system: System) -> float:
+        """The transient. It and the initial state are checked against `system`."""
+        goes_on = hasattr(self.initial, "data_vars")
+        usual = 0.0 if goes_on else system.default_transient
+        transient = usual if self.transient is None else self.transient
+        if isinstance(system, Map) and transient % 1:
+            raise InputError(_WHOLE_STEPS)
+        if self.initial is not None and not goes_on:
+            if len(self.initial) != system.size:
+                raise InputError(f"initial needs {system.size} values, not {len(self.initial)}")
+            if isinstance(self.initial[0], complex) and not system.is_complex:
+                raise InputError(f"initial must be real for {system.kind}")
+        return transient
+
+
+class _Sampling(Options):
+    duration: Positive = Field(description="Samples lie at 0, interval, … below this time.")
+    interval: Positive | None = Field(
+        default=None,
+        title="sampling interval",
+        description="Time between samples: 0.02 for Lorenz, 0.2 for Rössler, 10 for Gray–Scott, "
+        "otherwise 1.",
+    )
+
+
+class SimulateOptions(StartOptions, _Sampling):
+    noise: NonNegative = Field(
+        default=0.0,
+        title="noise $σ$",
+        description="The strength σ of white noise that is added to the equation.",
+    )
+
     def timing(self, system: System) -> tuple[float, float, int]:
         """The interval, the transient and the number of samples, checked against `system`."""
-        interval = self.interval or system.default_interval
-        transient = system.default_transient if self.transient is None else self.transient
-        if isinstance(system, Map) and (interval % 1 or transient % 1):
-            raise InputError("interval and transient of a map must be whole numbers of steps")
+        interval, transient = self.interval or system.default_interval, self.transient_of(system)
+        if isinstance(system, Map) and interval % 1:
+            raise InputError(_WHOLE_STEPS)
         if (self.duration + transient) / interval * system.size > MOST_VALUES:
             raise InputError(
                 f"duration and transient span more than the limit of {MOST_VALUES:.0e} values; "
                 "shorten them or lengthen the interval"
             )
-        if self.initial is not None:
-            if len(self.initial) != system.size:
-                raise InputError(f"initial needs {system.size} values, not {len(self.initial)}")
-            if isinstance(self.initial[0], complex) and not isinstance(system, ComplexField):
-                raise InputError(f"initial must be real for {system.kind}")
         return interval, transient, math.ceil(self.duration / interval * (1 - 1e-12))
+
+
+class ExponentOptions(Options):
+    count: Count | None = Field(
+        default=None,
+        title="exponents",
+        description="Number of exponents; if not given, all of a map or flow, and 16 of a field.",
+    )
+
+    def count_of(self, system: System) -> int:
+        most = system.size * (1 + system.is_complex)
+        count = self.count or (
+            min(most, _USUAL_EXPONENTS) if isinstance(system, GridField) else most
+        )
+        if count > most:
+            raise InputError(f"count={count} exceeds the {most} exponents of {system!r}")
+        if count * most > _MOST_PERTURBED:
+            raise InputError(
+                f"{count} perturbations of {most:,} values exceed the limit, {_MOST_PERTURBED:.0e}"
+            )
+        return count
+
+
+class LyapunovSection(ExponentOptions):
+    duration: Positive | None = Field(
+        default=None, description="The time to average over; else the experiment's duration."
+    )
+
+
+class LyapunovOptions(StartOptions, ExponentOptions):
+    duration: Positive = Field(description="The time over which the exponents are averaged.")
 
 
 class ObserveOptions(Options):
     region: tuple[Real, Real] = Field(
-        default=(0.375, 0.625), description="The half-open range of x to keep."
+        default=(0.375, 0.625), description="The half-open range of x to keep, and of y in a plane."
     )
     points: Count = Field(
         default=128,
         title="observed points",
-        description="Evenly spaced grid points to pick from it.",
+        description="Evenly spaced grid points to pick from it, along each side.",
+    )
+    pool: StrictBool | Count = Field(
+        default=False,
+        description="Take such windows from all over the field: as many as fit side by side, or "
+        "so many along each side.",
     )
 
-    @classmethod
-    def usual(cls, x: Array) -> Self:
-        """The default, or the next finer choice that suits the grid; all of a small grid."""
-        default = cls()
-        available = np.count_nonzero((x >= default.region[0]) & (x < default.region[1]))
-        for points in range(default.points, available + 1):
-            if available % points == 0:
-                return cls(points=points)
-        return cls(region=(0, 1), points=len(x))
+    def suiting(self, x: Array, dimensions: int, is_overview: bool = False) -> Self:
+        """With what was not given adapted to the grid. An overview shows all of a plane."""
+        given = self.model_fields_set & {"region", "points"}
+        available = np.count_nonzero((x >= self.region[0]) & (x < self.region[1]))
+        region, points = self.region, self.points
+        if dimensions == 1 and not given:  # the next finer choice, or all of a small grid
+            finer = (n for n in range(points, available + 1) if available % n == 0)
+            points = next(finer, 0)
+            region, points = (region, points) if points else ((0.0, 1.0), len(x))
+        elif dimensions == 2 and given == {"region"}:
+            points = max(int(available), 1)
+        elif dimensions == 2 and not given and is_overview:
+            region, points = (0.0, 1.0), max(n for n in range(1, points + 1) if len(x) % n == 0)
+            points = len(x) if points < _PATCH else points
+        elif dimensions == 2 and "region" not in given:  # neighbouring cells in the middle
+            points = min(points if given else _PATCH, len(x))
+            first, half = (len(x) - points) // 2, (x[1] - x[0]) / 2
+            region = float(x[first] - half), float(x[first + points - 1] + half)
+        return self.model_copy(update={"region": region, "points": int(points)})
+
+    def starts(self, x: Array, is_periodic: bool) -> Array:
+        """The first index of each window of a pool. They keep half a window from any end."""
+        width = np.count_nonzero((x >= self.region[0]) & (x < self.region[1]))
+        margin = 0 if is_periodic else min(width, len(x) - width) // 2
+        room = len(x) - 2 * margin
+        count = room // width if self.pool is True else self.pool
+        if count > (most := room if is_periodic else room - width + 1):
+            raise InputError(f"pool={count} is more than the {most} places that a window has")
+        if is_periodic:
+            return np.arange(count) * room // count
+        return margin + np.linspace(0, room - width, count).astype(int)
 
     def picks(self, x: Array) -> Array:
         """The indices of the picked points of the grid `x`."""

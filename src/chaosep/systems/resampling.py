@@ -8,6 +8,15 @@ from chaosep.arrays import Array
 scipy = lazy_loader.load("scipy")
 
 
+def resample_square(values: Array, points: int, periodic: bool) -> Array:
+    """`resample` along the last two axes."""
+    if values.shape[-1] == points:
+        return values
+    for _ in range(2):
+        values = resample(values, points, periodic).swapaxes(-1, -2)
+    return values
+
+
 def resample(values: Array, points: int, periodic: bool) -> Array:
     """Evaluate the Fourier or cosine series through `values` (last axis) at `points` centres."""
     known = values.shape[-1]

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 RADIUS = 8
 
 
@@ -22,3 +24,13 @@ def central_weights(derivative: int) -> tuple[float, ...]:
         for k, weight in zip(reach, second, strict=True)
     ]
     return tuple({1: first, 2: second, 4: fourth}[derivative])
+
+
+def fitted_weights(wavenumbers: tuple[float, ...]) -> tuple[float, ...]:
+    """As many weights for the second derivative, exact for these waves, in radians per cell.
+
+    They are rounded so that their sum is exact in single precision.
+    """
+    waves = np.array(wavenumbers)
+    responses = 2 * (1 - np.cos(np.outer(waves, np.arange(1, len(waves) + 1))))
+    return tuple(np.round(np.linalg.solve(responses, waves**2) * 2**23) / 2**23)

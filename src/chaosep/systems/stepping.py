@@ -1,68 +1,95 @@
-"""The compiled time steppers that all systems share."""
+"""The compiled time steppers for a scheme's `equation`.
 
+Each fills a row of `states` for each interval, and returns how many it did before any blow-up. The
+state may be followed by perturbations of the same `width`. Those obey the equation's linearisation,
+which is found by nudging the state along each of them; `least` is a floor for the state's size.
+"""
+
+import functools
 import math
+from typing import Any
 
 import numba
 import numpy as np
 from numba import types
+from numba.extending import register_jitable
 
 from chaosep.arrays import Array
-from chaosep.systems.base import Equation, Scheme
-from chaosep.systems.compiling import EQUATION, FUSED, VECTOR, compiled
+from chaosep.systems.base import Equation
+from chaosep.systems.compiling import EQUATION, FUSED, VECTOR
 
-# Equations arrive as function pointers, so that one cached stepper serves them all.
-_COMMON = (types.FunctionType(EQUATION), VECTOR, VECTOR, types.float64[:, ::1], types.int64)
-_AT_ONCE = 2 * 10**7  # steps of one value, between chances to interrupt
+ROOM = 6  # the rows, each like the state, in which a stepper works
 _MOST_HALVINGS, _MOST_SLOWDOWN = 24, 2000  # beyond these, the solution is running away
+_NUDGE = 3e-8  # of the state's size; near the root of the rounding error
+
+_MATRIX, _COUNT, _NUMBER = types.float64[:, ::1], types.int64, types.float64
+# Equations arrive as function pointers, so that one cached stepper serves them all.
+_COMMON = (types.FunctionType(EQUATION), VECTOR, VECTOR, _MATRIX, _MATRIX, _COUNT, _NUMBER, _NUMBER)
+_FURTHER = {
+    "iterate": (_COUNT, _NUMBER),
+    "runge_kutta": (_COUNT, _NUMBER),
+    "take_noisy_steps": (_MATRIX,),
+    "take_stretching_steps": (_COUNT[::1], _NUMBER),
+}
+# They allocate nothing. Counting references to their arrays would take longer than a small system.
+_kernel = functools.partial(numba.njit, cache=True, nogil=True, _nrt=False)
 
 
-def advance(scheme: Scheme, state: Array, interval: float, count: int) -> Array:
-    """Move `state` on by `count` intervals in place, and return it after each one.
-
-    Fewer rows come back if the state blows up.
-    """
-    states = np.empty((count, state.size))
-    steps = math.ceil(interval / (scheme.step or 1) * (1 - 1e-12))
-    most_steps = max(_AT_ONCE // state.size, 1)
-    rows = most_steps // steps
-    for first in range(0, count, rows or 1):
-        part = states[first : first + (rows or 1)]
-        if rows:
-            done = _take_steps(scheme, state, part, interval, steps)
-        else:  # one interval is too long already
-            shares = (min(most_steps, steps - taken) for taken in range(0, steps, most_steps))
-            done = all(_take_steps(scheme, state, part, interval * n / steps, n) for n in shares)
-        if done < len(part):
-            return states[: first + done]
-    return states
+@functools.cache
+def ready(stepper: Any) -> Any:
+    """A stepper, compiled when it is first needed."""
+    stepper.compile((*_COMMON, *_FURTHER[stepper.__name__]))
+    stepper.disable_compile()
+    return stepper
 
 
-def _take_steps(scheme: Scheme, state: Array, states: Array, interval: float, steps: int) -> int:
-    """Fill the rows of `states`, and return how many there were before any blow-up."""
-    constants = scheme.constants
-    stepper, settings = _iterate, ()
-    if callable(constants):
-        constants = constants(interval / steps)
-    elif scheme.step is not None:
-        stepper, settings = _runge_kutta, (interval, scheme.tolerance)  # type: ignore[assignment]
-    equation = compiled(scheme.equation, scheme.step is None)
-    try:
-        return stepper(equation, constants, state, states, steps, *settings)
-    except Exception as error:
-        # Compiled code cannot say which line raised, so Python takes the next interval again.
-        with np.errstate(
-            all="raise" if isinstance(error, ZeroDivisionError) else "ignore", under="ignore"
-        ):
-            stepper.py_func(scheme.equation, constants, state, states[:1], steps, *settings)
-        raise
+@register_jitable(_nrt=False, forceinline=True)
+def _evaluate(
+    equation: Equation, state: Array, constants: Array, out: Array, nudged: Array, least: float
+) -> None:
+    if nudged.size == state.size:
+        equation(state, constants, out)
+    else:
+        _linearised(equation, state, constants, out, nudged, least)
 
 
-@numba.njit(types.int64(*_COMMON), cache=True, nogil=True)
-def _iterate(equation: Equation, constants: Array, state: Array, states: Array, steps: int) -> int:
-    following = np.empty_like(state)
+@register_jitable(_nrt=False)
+def _linearised(
+    equation: Equation, state: Array, constants: Array, out: Array, nudged: Array, least: float
+) -> None:
+    width = nudged.size
+    equation(state[:width], constants, out[:width])
+    size = least
+    for i in range(width):
+        size = max(size, abs(state[i]))
+    nudge = _NUDGE * size
+    for first in range(width, state.size, width):
+        for i in range(width):
+            nudged[i] = state[i] + nudge * state[np.uint64(first + i)]
+        equation(nudged, constants, out[first : first + width])
+    inverse = 1 / nudge
+    for first in range(width, state.size, width):
+        for i in range(width):
+            out[np.uint64(first + i)] = (out[np.uint64(first + i)] - out[i]) * inverse
+
+
+@_kernel()
+def iterate(
+    equation: Equation,
+    constants: Array,
+    state: Array,
+    states: Array,
+    room: Array,
+    steps: int,
+    interval: float,
+    tolerance: float,
+    width: int,
+    least: float,
+) -> int:
+    following, nudged = room[0], room[1, :width]
     for sample in range(len(states)):
         for _ in range(steps):
-            equation(state, constants, following)
+            _evaluate(equation, state, constants, following, nudged, least)
             for i in range(state.size):
                 state[i] = following[i]
         for i in range(state.size):
@@ -72,17 +99,18 @@ def _iterate(equation: Equation, constants: Array, state: Array, states: Array, 
     return len(states)
 
 
-@numba.njit(
-    types.int64(*_COMMON, types.float64, types.float64), cache=True, nogil=True, fastmath=FUSED
-)
-def _runge_kutta(
+@_kernel(fastmath=FUSED)
+def runge_kutta(
     equation: Equation,
     constants: Array,
     state: Array,
     states: Array,
+    room: Array,
     usual_steps: int,
     interval: float,
     tolerance: float,
+    width: int,
+    least: float,
 ) -> int:
     """Classical fourth-order steps, halved where they are too coarse and doubled again after.
 
@@ -90,24 +118,24 @@ def _runge_kutta(
     of the error per unit time, so the check needs no evaluation of its own.
     """
     size = state.size
-    first, middle, last, trial = np.empty(size), np.empty(size), np.empty(size), np.empty(size)
-    equation(state, constants, first)
+    first, middle, last, trial, nudged = room[0], room[1], room[2], room[3], room[4, :width]
+    _evaluate(equation, state, constants, first, nudged, least)
     for sample in range(len(states)):
         step, left, halvings, tries = interval / usual_steps, usual_steps, 0, 0
         while left:
             for i in range(size):
                 trial[i] = state[i] + 0.5 * step * first[i]
-            equation(trial, constants, middle)
+            _evaluate(equation, trial, constants, middle, nudged, least)
             for i in range(size):
                 trial[i] = state[i] + 0.5 * step * middle[i]
-            equation(trial, constants, last)
+            _evaluate(equation, trial, constants, last, nudged, least)
             for i in range(size):
                 middle[i] += last[i]
                 trial[i] = state[i] + step * last[i]
-            equation(trial, constants, last)
+            _evaluate(equation, trial, constants, last, nudged, least)
             for i in range(size):
                 trial[i] = state[i] + step / 6 * (first[i] + 2 * middle[i] + last[i])
-            equation(trial, constants, middle)
+            _evaluate(equation, trial, constants, middle, nudged, least)
 
             accurate = ample = True
             for i in range(size):
@@ -128,3 +156,102 @@ def _runge_kutta(
         for i in range(size):
             states[sample, i] = state[i]
     return len(states)
+
+
+@register_jitable(_nrt=False)
+def _cross(
+    equation: Equation,
+    constants: Array,
+    state: Array,
+    room: Array,
+    steps: int,
+    interval: float,
+    tolerance: float,
+    width: int,
+    least: float,
+) -> bool:
+    """One interval. With a tolerance the equation gives the derivative, and else the next state."""
+    after = room[ROOM - 1 :]
+    if tolerance:
+        done = runge_kutta(
+            equation, constants, state, after, room, steps, interval, tolerance, width, least
+        )
+    else:
+        done = iterate(
+            equation, constants, state, after, room, steps, interval, tolerance, width, least
+        )
+    return done == 1
+
+
+@_kernel()
+def take_noisy_steps(
+    equation: Equation,
+    constants: Array,
+    state: Array,
+    states: Array,
+    room: Array,
+    steps: int,
+    interval: float,
+    tolerance: float,
+    kicks: Array,
+) -> int:
+    """Each interval takes one more row of `kicks` than steps: before, between and after them."""
+    size = state.size
+    for sample in range(len(states)):
+        for step in range(steps + 1):
+            if step and not _cross(
+                equation, constants, state, room, 1, interval / steps, tolerance, size, 0.0
+            ):
+                return sample
+            for i in range(size):
+                state[i] += kicks[sample * (steps + 1) + step, i]
+        for i in range(size):
+            states[sample, i] = state[i]
+    return len(states)
+
+
+@_kernel(fastmath={"contract", "reassoc"})
+def orthonormalise(vectors: Array, growth: Array) -> None:
+    """Gram–Schmidt on the rows. `growth` gets the logarithms of the lengths that were left."""
+    count, size = vectors.shape
+    for k in range(count):
+        for j in range(k + 1):
+            overlap = 0.0
+            for i in range(size):
+                overlap += vectors[k, i] * vectors[j, i]
+            if j < k:
+                for i in range(size):
+                    vectors[k, i] -= overlap * vectors[j, i]
+            elif overlap > 0:
+                growth[k], shrink = 0.5 * math.log(overlap), 1 / math.sqrt(overlap)
+                for i in range(size):
+                    vectors[k, i] *= shrink
+            else:
+                growth[k] = -math.inf
+
+
+@_kernel()
+def take_stretching_steps(
+    equation: Equation,
+    constants: Array,
+    state: Array,
+    growth: Array,
+    room: Array,
+    steps: int,
+    interval: float,
+    tolerance: float,
+    originals: Array,
+    least: float,
+) -> int:
+    """The rows that it fills are those of `Stepper.stretch`."""
+    width = len(originals)
+    vectors = state[width:].reshape(-1, width)
+    for sample in range(len(growth)):
+        if not _cross(equation, constants, state, room, steps, interval, tolerance, width, least):
+            return sample
+        # A copy that rounding has parted from its original would pass for a neutral direction.
+        for k in range(len(vectors)):
+            for i in range(width):
+                vectors[k, i] = vectors[k, originals[i]]
+        orthonormalise(vectors, growth[sample])
+    return len(growth)
