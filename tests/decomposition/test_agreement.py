@@ -22,7 +22,7 @@ def test_the_parts_agree_on_real_sources_and_rarely_on_gaussian_ones(size):
         return sum(bool(cs.agreement(each).reproduced) for each in results)
 
     assert reproduced(generator.laplace) == 10
-    assert reproduced(generator.normal) <= 3
+    assert reproduced(generator.normal) <= 1
 
 
 def test_a_mixing_that_changes_halfway_is_not_reproduced():
@@ -42,6 +42,14 @@ def test_it_names_the_components_that_are_found_again():
     assert is_real.sum() == 2
     assert checked.agreed[is_real].all()
     assert not checked.reproduced
+
+
+def test_ica_converges_beside_gaussian_sources():
+    """Such a source may want the other sign of k at the optimum of each."""
+    for seed in range(150):
+        generator = np.random.default_rng(seed)
+        sources = np.c_[generator.laplace(size=(1000, 2)), generator.normal(size=(1000, 2))]
+        assert cs.ica(mixed(sources, generator)).residual <= 1e-6
 
 
 def test_one_component_complex_sources_and_a_tiny_record():
@@ -72,7 +80,8 @@ def test_gaps_are_left_out_of_the_checks_and_the_statistics():
     found, expected = statistics(field, result), statistics(field.dropna("time"), whole)
     for name in "kurtosis", "field_std", "field_spectrum_slope", "event_anomaly":
         assert found[name] == pytest.approx(expected[name].item())
-    assert found.mean_interval == cs.stats.event_intervals(result, gaps="skip").mean()
+    assert found.skipped == pytest.approx(4 / 3000)
+    assert "mean_interval: gaps cut" in found.unsupported.item()
 
 
 @pytest.mark.parametrize("gaussians", [1, 2, 3, 6])

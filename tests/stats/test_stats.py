@@ -1,4 +1,5 @@
 import itertools
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -48,7 +49,18 @@ def test_nothing_that_touches_a_gap_is_counted(values, gaps):
     assume(pieces)
     for measure in cs.stats.event_intervals, cs.stats.laminar_lengths:
         expected = [each for piece in pieces for each in measure(timed(piece)).values]
-        assert sorted(measure(timed(values), gaps="skip").values) == sorted(expected)
+        with mock.patch("chaosep.stats.events._MOST_LOST", 1):
+            assert sorted(measure(timed(values), gaps="skip").values) == sorted(expected)
+
+
+def test_gaps_that_would_shorten_the_waiting_times_are_refused():
+    values = np.random.default_rng(0).normal(size=(50_000, 1))
+    values[20_000:20_500] = np.nan
+    waits = cs.stats.event_intervals(values, threshold=-2, gaps="skip")
+    assert waits.mean() == pytest.approx(1 / (stats.norm.cdf(-2) * stats.norm.cdf(2)), rel=0.1)
+    values[::200] = np.nan
+    with pytest.raises(cs.InputError, match="too short"):
+        cs.stats.event_intervals(values, threshold=-2, gaps="skip")
 
 
 def test_correlation_averages_over_the_pairs_that_are_whole():

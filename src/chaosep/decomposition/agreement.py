@@ -8,6 +8,7 @@ import numpy as np
 import xarray as xr
 
 from chaosep.arrays import Array
+from chaosep.decomposition.gaussianity import non_gaussian
 from chaosep.decomposition.options import SolverOptions
 from chaosep.decomposition.solving import random_rotation, rewhitened, solve, sources_of
 from chaosep.labelled import described
@@ -24,7 +25,8 @@ def agreement(result: xr.Dataset) -> xr.Dataset:
 
     The ICA is repeated on each half, or on more parts if there are few components. `agreement` is
     the correlation between what they find for a component, and `agreed` says where that reaches the
-    `level`. The basis is `reproduced` if the median does. The attribute `summary` says so in words.
+    `level`. A few Gaussian components must do better. The basis is `reproduced` if most are agreed.
+    The attribute `summary` says so in words.
     """
     sources = sources_of(result, "agreement")
     size = sources.shape[1]
@@ -39,15 +41,21 @@ def agreement(result: xr.Dataset) -> xr.Dataset:
         level = _level(size, count, sources.dtype)
 
     agreed, median = found >= level, float(np.median(found))
+    if size > 1 and 1 < np.count_nonzero(is_gaussian := ~non_gaussian(sources)) <= _FEWEST_VECTORS:
+        # A few Gaussian directions have little room to differ in, so they must agree more closely.
+        among_them = _level(np.count_nonzero(is_gaussian), count, sources.dtype)
+        agreed &= ~is_gaussian | (found >= (1 + among_them) / 2)
+    is_reproduced = agreed.mean() > 0.5
     variables = {
         "agreement": described("component", found, "correlation between the parts' sources"),
         "agreed": described("component", agreed, "the parts agree on the component"),
         "level": described((), level, "agreement that counts"),
-        "reproduced": described((), median >= level, "the parts agree on the basis"),
+        "reproduced": described((), is_reproduced, "the parts agree on the basis"),
     }
     parts_words = "The two halves" if count == 2 else f"The {count} parts"
     numbers = f"median correlation {median:.2f}, where {level:.2f} counts"
-    if median >= level:
+    numbers += ", but Gaussian data gives as much" * bool(median >= level and not is_reproduced)
+    if is_reproduced:
         summary = f"{parts_words} of the record agree on the basis ({numbers})."
         summary += _listed(" They differ on", ~agreed)
     else:

@@ -53,6 +53,7 @@ class ComplexObjective(Objective):
         pseudo = unmixing @ self._pseudo_covariance @ unmixing.T
         covariance = stretch * (plain - self._rho[:, None] * pseudo.conj())
         point = Point(unmixing, covariance, moments / count, slopes / count, log_cosh / count)
+        point.held_signs = self.held_signs
         if curved:
             point.curvature = stretch * (
                 plain.diagonal().real + point.signs[:, None] * crossed / count

@@ -27,12 +27,13 @@ class Point:
     tanh_slope: Array  # E[tanh′(y)]
     log_cosh: Array  # E[log cosh(y)]
     curvature: Array | None = None  # E[φ′(yᵢ)·yⱼ²], the Hessian's part for independent sources
+    held_signs: Array | float = 0  # those of `Objective`
 
     @cached_property
     def signs(self) -> Array:
         """k: 1 for sources with heavier tails than a Gaussian, −1 for lighter."""
         balance = self.tanh_slope * self.covariance.diagonal() - self.tanh_moments.diagonal()
-        return np.where(balance.real < 0, -1.0, 1.0)
+        return np.where(self.held_signs, self.held_signs, np.where(balance.real < 0, -1.0, 1.0))
 
     @cached_property
     def gradient(self) -> Array:
@@ -67,6 +68,7 @@ class Objective:
         self._white = white
         self._data: Array = white.astype(self._single)
         self._rows = max(_BLOCK_VALUES // white.shape[1], 256)
+        self.held_signs = np.zeros(white.shape[1])  # 0 where the data is to choose
 
     @property
     def exact(self) -> bool:
@@ -93,6 +95,7 @@ class Objective:
                 crossed += np.square(tanh, out=tanh).T @ np.square(sources, out=sources)
         covariance = unmixing @ unmixing.T
         point = Point(unmixing, covariance, moments / count, 1 - power / count, log_cosh / count)
+        point.held_signs = self.held_signs
         if curved:
             variances = covariance.diagonal()
             point.curvature = variances + point.signs[:, None] * (variances - crossed / count)

@@ -13,6 +13,7 @@ from chaosep.errors import ConvergenceError, InputError
 
 _MOST_STEPS = {"lbfgs": 5_000, "natural_gradient": 100_000}
 _SAMPLES_PER_ENTRY, _FEWEST_SAMPLES = 6, 5000  # of the matrix, for a head start
+_MOST_FLIPS = 40
 _SINGLE_PRECISION_FLOOR = 3e-7
 _ADAPTING_ROUNDS, _ADAPTING_STEPS, _ADAPTING_TOL = 4, 60, 1e-3
 
@@ -59,7 +60,7 @@ def solve(white: Array, start: Array, options: SolverOptions) -> tuple[Point, in
     objective = ComplexObjective(white) if is_complex else Objective(white)
     most = options.steps or _MOST_STEPS[options.solver]
     is_lbfgs = options.solver == "lbfgs"
-    steps = 0
+    steps, flips = 0, np.zeros(len(start), int)
 
     def descend(unmixing: Array, tol: float, until: int = most) -> Point:
         nonlocal steps
@@ -69,6 +70,10 @@ def solve(white: Array, start: Array, options: SolverOptions) -> tuple[Point, in
         else:
             path = natural_gradient.descend(objective, point, options.learning_rate)
         while point.residual > tol and steps < min(until, most) and (following := next(path, None)):
+            flips[:] += following.signs != point.signs
+            # A nearly Gaussian source may want the other sign at the optimum of each.
+            if (is_torn := flips > _MOST_FLIPS).any():
+                objective.held_signs = np.where(is_torn, following.signs, 0)
             point, steps = following, steps + 1
         return point
 

@@ -24,7 +24,9 @@ def fits(statistics: xr.Dataset, ica: xr.Dataset) -> Figure:
         drawn.append(lambda ax: _hump(ax, statistics, ica))
     if "field_spectrum" in statistics:
         drawn.append(lambda ax: _spectra(ax, statistics))
-    drawn += [lambda ax: _tails(ax, statistics), lambda ax: _laminar(ax, statistics)]
+    drawn.append(lambda ax: _tails(ax, statistics))
+    if "laminar_density" in statistics:
+        drawn.append(lambda ax: _laminar(ax, statistics))
     rows = 2 if len(drawn) == 4 else 1
     figure, axes = panels(rows, len(drawn) // rows, PAGE, 2.3 * rows)
     for ax, draw in zip(axes, drawn, strict=True):

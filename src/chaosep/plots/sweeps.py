@@ -101,6 +101,7 @@ def maps(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figure:
 def values(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figure:
     """The variables of a summary without a sweep: against a dimension of their own, or as bars."""
     figure, drawn = _grid(summary, variables)
+    legend: dict[str, Line2D] = {}
     for ax, each in drawn:
         each = each.squeeze(drop=True)
         if each.ndim == 1 and each[each.dims[0]].dtype.kind in "OU":
@@ -112,10 +113,14 @@ def values(summary: xr.Dataset, variables: Sequence[str] | None = None) -> Figur
                 each.transpose(along, ...).values.reshape(each.sizes[along], -1),
             )
             ax.set_xlabel(label_of(each[along]))
+            if each.ndim == 2 and len(ax.lines) <= _MOST_LINES:
+                (other,) = set(each.dims) - {along}
+                legend = dict(zip(map(text, each[other].values), ax.lines, strict=True))
         else:
             ax.bar_label(ax.bar(0, float(each), width=0.5), fmt="%.4g")
             ax.set(xticks=[], xlim=(-1, 1), ymargin=0.15)
         ax.set_ylabel(_label(each))
+    _legend(figure, legend)
     return figure
 
 

@@ -11,7 +11,7 @@ from chaosep.intake.series import forwards, time_first
 from chaosep.labelled import Data
 from chaosep.provenance import provenance
 from chaosep.stats import signals, vectors
-from chaosep.stats.events import event_intervals, laminar_lengths
+from chaosep.stats.events import CutByGaps, event_intervals, laminar_lengths
 from chaosep.stats.options import StatisticsOptions
 from chaosep.stats.record import Reason, Variables, numbers, with_reasons
 from chaosep.stats.survey import moments
@@ -47,7 +47,10 @@ def statistics(
         ica_residual=ica.attrs["residual"],
         agreement=agreed["agreement"].median(),
         agreement_level=agreed["level"],
+        reproduced=agreed["reproduced"],
     )
+    if "skipped" in ica:
+        variables |= numbers(skipped=ica["skipped"])
     variables["component_agreement"] = agreed["agreement"]
     variables |= moments(field).data_vars
     whole = whole_field(data)  # a window may be too coarse to show the defects
@@ -97,9 +100,16 @@ def _of_the_basis(field: xr.DataArray, ica: xr.Dataset, options: StatisticsOptio
 
     sources = ica["sources"]
     variables |= signals.magnitudes(sources.values[is_kept].ravel(), options.tail_range)
-    waits = event_intervals(sources, **options.events.model_dump(), gaps="skip")
-    lengths = laminar_lengths(sources, **options.laminar.model_dump(), gaps="skip")
-    variables |= signals.intervals(waits) | signals.laminar(lengths, options.laminar_range)
+    try:
+        waits = event_intervals(sources, **options.events.model_dump(), gaps="skip")
+        variables |= signals.intervals(waits)
+    except CutByGaps as error:
+        variables["mean_interval"] = Reason(error)
+    try:
+        lengths = laminar_lengths(sources, **options.laminar.model_dump(), gaps="skip")
+        variables |= signals.laminar(lengths, options.laminar_range)
+    except CutByGaps as error:
+        variables["laminar_exponent"] = Reason(error)
     return variables | signals.spreading(ica, options.correlation)
 
 

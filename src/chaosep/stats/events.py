@@ -4,10 +4,18 @@ import numpy as np
 import xarray as xr
 
 from chaosep.arrays import Array
+from chaosep.errors import InputError
 from chaosep.labelled import Data, described, spacing
 from chaosep.parameters import takes
 from chaosep.stats.inputs import real_signals, windows_of
 from chaosep.stats.options import EventIntervalOptions, LaminarLengthOptions
+
+
+_MOST_LOST = 0.03
+
+
+class CutByGaps(InputError):
+    """The stretches that are left do not stand for all."""
 
 
 @takes(EventIntervalOptions)
@@ -16,8 +24,8 @@ def event_intervals(sources: Data, options: EventIntervalOptions) -> xr.DataArra
     signals, windows, step = _signals(sources, options.gaps)
     beyond = signals < options.threshold if options.threshold < 0 else signals > options.threshold
     signal, time = np.nonzero(beyond[:, 1:] & ~beyond[:, :-1])
-    whole = _unbroken(signals, windows, signal, time)
-    return _stretches(signal, time, whole, step, "interval between events")
+    kept = _uncut(signals, signal, time, _in_one_record(windows, signal, time))
+    return _stretches(signal, time, kept, step, "interval between events")
 
 
 @takes(LaminarLengthOptions)
@@ -29,8 +37,10 @@ def laminar_lengths(sources: Data, options: LaminarLengthOptions) -> xr.DataArra
     signals, windows, step = _signals(sources, options.gaps)
     laminar = np.abs(signals) < options.threshold
     signal, time = np.nonzero(laminar[:, 1:] != laminar[:, :-1])
-    whole = _unbroken(signals, windows, signal, time) & laminar[signal, time + 1][:-1]
-    return _stretches(signal, time, whole, step, "laminar length")
+    is_laminar = _in_one_record(windows, signal, time) & laminar[signal, time + 1][:-1]
+    return _stretches(
+        signal, time, _uncut(signals, signal, time, is_laminar), step, "laminar length"
+    )
 
 
 def _signals(sources: Data, gaps: str) -> tuple[Array, Array, float]:
@@ -38,14 +48,22 @@ def _signals(sources: Data, gaps: str) -> tuple[Array, Array, float]:
     return data.values.reshape(len(data), -1).T, windows_of(data), spacing(data, data.dims[0])
 
 
-def _unbroken(signals: Array, windows: Array, signal: Array, time: Array) -> Array:
-    """Whether each crossing and the next are of one signal and window, with no gap between."""
+def _in_one_record(windows: Array, signal: Array, time: Array) -> Array:
+    """Whether each crossing and the next are of one signal and window."""
+    return (np.diff(signal) == 0) & (windows[time[:-1]] == windows[time[1:] + 1])
+
+
+def _uncut(signals: Array, signal: Array, time: Array, wanted: Array) -> Array:
+    """The wanted stretches that have no gap. Gaps hit long ones more, so few may be lost."""
     gaps = np.flatnonzero(np.isnan(signals))
     places = signal * signals.shape[1] + time
-    before, until = np.searchsorted(gaps, places[:-1]), np.searchsorted(gaps, places[1:] + 2)
-    return (
-        (np.diff(signal) == 0) & (before == until) & (windows[time[:-1]] == windows[time[1:] + 1])
-    )
+    kept = wanted & (np.searchsorted(gaps, places[:-1]) == np.searchsorted(gaps, places[1:] + 2))
+    if (lost := 1 - kept.sum() / wanted.sum() if wanted.any() else 0) > _MOST_LOST:
+        raise CutByGaps(
+            f"gaps cut {lost:.0%} of the stretches, so those that are left would be too short; "
+            "fill the gaps, or take a part of the record that has few"
+        )
+    return kept
 
 
 def _stretches(signal: Array, time: Array, kept: Array, step: float, name: str) -> xr.DataArray:

@@ -25,7 +25,8 @@ def fit_slope(curve: xr.DataArray, options: RangeOptions) -> xr.Dataset:
 
     Returns `slope` with its standard `error` and 95% `interval`, `prefactor` and `r_squared`. Given
     curves in rows, as from `spectrum(average=False)`, it fits their mean, and takes the error from
-    their scatter. The slope of a curve that bends is NaN, and the attribute `reason` says so.
+    their scatter. A curve that bends, with R² below 0.8, gets NaN, and the attribute `reason`
+    says so.
     """
     if not isinstance(curve, xr.DataArray) or curve.ndim not in (1, 2):
         raise InputError("fit_slope needs a DataArray along one coordinate, or rows of such curves")

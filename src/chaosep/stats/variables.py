@@ -43,6 +43,8 @@ STATISTICS = {
     "ica_residual": "largest entry of I − E[φ(y)yᵀ]",
     "agreement": "median correlation between the sources that parts of the record give",
     "agreement_level": "agreement from which the basis counts as reproduced",
+    "reproduced": "1 if the parts of the record agree on the basis",
+    "skipped": "share of the samples left out for gaps",
     "stability": "median stability of the components",
     "gaussian_stability": "95% level of stability for Gaussian data",
     "stable_share": "share of components that are non-Gaussian and more stable than Gaussian data",

@@ -61,6 +61,7 @@ def write_summary(plan: Plan, results: Results, draft: Callable[[str], Path]) ->
         "notes": [
             *plan["remarks"],
             *cohort_notes(summary),
+            *_gap_notes(summary),
             *_support_notes(summary),
             *_unused_labels(summary, plan),
         ],
@@ -158,12 +159,17 @@ def _on_axes(values: xr.Dataset, plan: Plan) -> xr.Dataset:
     return summary
 
 
+def _gap_notes(summary: xr.Dataset) -> list[str]:
+    most = float(summary["skipped"].max()) if "skipped" in summary else 0
+    return [f"gaps leave out up to {most:.1%} of a record; `skipped` has the shares"] * (most > 0)
+
+
 def _support_notes(summary: xr.Dataset) -> list[str]:
     """Whether the bases were reproduced, and whether numbers were withheld."""
     if "agreement" not in summary:
         return []
     checked = int(summary["agreement"].count())
-    agreed = int((summary["agreement"] >= summary["agreement_level"]).sum())
+    agreed = int(summary["reproduced"].sum())
     if agreed == checked:
         notes = ["the parts of the record agree on the basis" + " at every point" * (checked > 1)]
     else:

@@ -46,6 +46,8 @@ def headlines(summary: xr.Dataset, chosen: Sequence[str] | None = None) -> list[
         *_OF_GAPS * has_gaps(summary),
         *_OF_ANY_BASIS,
         "agreement",
+        "stable_share",
+        "control_information",
     )
     if "RR" in summary and float(summary["RR"].max()) < _SAME_RATE * float(summary["RR"].min()):
         usual = (
