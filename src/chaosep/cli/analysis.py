@@ -27,11 +27,14 @@ class Analysis:
     """The `data` of a file, and the `options` of the method that is to be applied to it."""
 
     def __init__(self, file: Path, outputs: Outputs, typed: dict[str, Any], model: type[Options]):
+        from chaosep.intake.gaps import skipping_offered  # slow to import
+
         self.options = given(typed, model)
         model(**self.options)  # mistakes show before a large file is read
         outputs.check(file)
         self._file, self._reading = file, given(typed, ReadOptions)
-        self.data = cs.read(file, **self._reading).load()
+        with skipping_offered("gaps" in model.model_fields):
+            self.data = cs.read(file, **self._reading).load()
 
     @contextmanager
     def naming_the_file(self) -> Iterator[None]:

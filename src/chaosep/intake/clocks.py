@@ -10,21 +10,21 @@ import numpy as np
 from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.intake.calendars import calendar_dates, compact_dates, with_hours, worded_dates
-from chaosep.intake.dates import looks_dated, times_of
-from chaosep.intake.evenness import uneven_steps
+from chaosep.intake.dates import (
+    SURELY_TIME,
+    WORD_ENDS,
+    is_clock_time,
+    looks_dated,
+    refuse_if_meant_as_time,
+    times_of,
+)
 from chaosep.intake.options import IntakeOptions
+from chaosep.intake.steps import uneven_steps
 from chaosep.intake.table import Column, Table
 
-_WORD_ENDS = r"(?![^\W_])"
-_SURELY_TIME = re.compile(
-    r"((?-i:t)(?!_)|[\w ]*(time(stamp|s)?|date)|zeit|datum|temps|tiempo|age|epoch|elapsed"
-    r"|millis|micros|utc"
-    rf"|m?jd|yyyy\w*|(year|k?yr|month|day|hour|minute|sec|second)s?){_WORD_ENDS}",
-    re.I,
-)
-TIME_NAME = re.compile(rf"{_SURELY_TIME.pattern}|(t|s|ms){_WORD_ENDS}", re.I)
+TIME_NAME = re.compile(rf"{SURELY_TIME.pattern}|(t|s|ms){WORD_ENDS}", re.I)
 COUNTER_NAME = re.compile(
-    rf"(sub[ _]?)?(index|idx|i|n|k|no|nr|row|id|sample|step|frame|unnamed)s?{_WORD_ENDS}", re.I
+    rf"(sub[ _]?)?(index|idx|i|n|k|no|nr|row|id|sample|step|frame|unnamed)s?{WORD_ENDS}", re.I
 )
 _MOST_STEPS = 2000  # that are looked at to tell a clock from a signal
 _FEWEST_ROWS = 8  # to tell them apart at all
@@ -34,20 +34,41 @@ _UNIX_EPOCHS = (1e9, 1e12, 1e15, 1e18)  # in s, ms, µs and ns; the present is w
 
 def split_time(
     table: Table, options: IntakeOptions, other_time: Array | None = None
-) -> tuple[Array | None, list[Column]]:
-    """The time, and all the columns that are clocks or counters. `other_time` is not a column."""
+) -> tuple[Array | None, list[Column], list[Column]]:
+    """The time, the columns that give it, and the other clocks and counters.
+
+    `other_time` is not a column.
+    """
     if (options.time or "").lower() == "none":
-        return None, []
+        return None, [], []
+    time, used, spare = _split(table, options, other_time)
+    is_count = time is None or (len(used) == 1 and _is_only_a_count(used[0]))
+    if is_count and not options.time:
+        for column in (each for each in table.columns if each.is_text):
+            refuse_if_meant_as_time(column, "give time as none (for a DataFrame: drop the column)")
+    written = [column for column in used if not column.is_numeric]
+    hours = list(filter(is_clock_time, written))
+    spare += [column for column in written if column not in hours][1:] + hours[1:]
+    return time, [column for column in used if column not in spare], spare
+
+
+def _is_only_a_count(column: Column) -> bool:
+    return column.is_numeric and _counts(column.values) and not _is_named_clock(column)
+
+
+def _split(
+    table: Table, options: IntakeOptions, other_time: Array | None
+) -> tuple[Array | None, list[Column], list[Column]]:
     numeric = [column for column in table.columns if column.values.dtype.kind in "iuf"]
     time = other_time
     used: list[Column] = []
     if time is None:
         time, used = _chosen(table, options) if options.time else _dates(table, numeric, options)
     if time is None and len(numeric) < 2:
-        return None, []
+        return None, [], []
     others = [column for column in numeric if column not in used]
     if time is not None and len(others) < 2:
-        return time, used
+        return time, used, []
 
     clocks = [column for column in others if _is_named_clock(column)]
     has_clock = time is not None or bool(clocks)
@@ -58,12 +79,13 @@ def split_time(
     if time is None and clocks:
         best = min(clocks, key=_unsuitability) if len(clocks) > 1 else clocks[0]
         time = _unwrapped(best.values) if (dates := compact_dates(best.values)) is None else dates
+        used = [best]
     if time is None:
-        return None, []
+        return None, [], []
     reference = time.astype(float) if time.dtype.kind in "mM" else time
     clocks += [each for each in others if not each.name and _follows(each.values, reference)]
     clocks += [each for each in others if _is_decimal_year(each.values, time)]
-    return time, sorted({*used, *clocks}, key=lambda column: column.number)
+    return time, used, [column for column in others if column in clocks and column not in used]
 
 
 def _chosen(table: Table, options: IntakeOptions) -> tuple[Array, list[Column]]:
@@ -93,7 +115,7 @@ def _dates(
 
 def _is_named_clock(column: Column) -> bool:
     """A reaction time is a measurement, but then it goes up and down."""
-    if not _SURELY_TIME.match(column.name):
+    if not SURELY_TIME.match(column.name):
         return False
     steps = np.diff(column.values)
     return bool(steps.any() and min(np.mean(steps > 0), np.mean(steps < 0)) < 0.05)

@@ -8,7 +8,9 @@ import xarray as xr
 
 from chaosep.errors import InputError
 from chaosep.intake.clocks import TIME_NAME
+from chaosep.intake.dates import SURELY_TIME
 from chaosep.intake.dimensions import time_dimension, with_dates
+from chaosep.intake.steps import numbers_rows
 from chaosep.labelled import MAIN_VARIABLES, is_dated
 
 _BOUNDS = re.compile(r".*(bnds|bounds)", re.I)
@@ -35,7 +37,8 @@ def field_of(
     time = time or _time_of(dataset, names)
     along = [name for name, each in dataset.variables.items() if each.dims == (time,)]
     clocks = [name for name in along if _is_clock(dataset[name]) and [name] != names]
-    if time not in dataset.coords and clocks:  # its values may stand in a variable of another name
+    # Its values may stand in a variable of another name, while it only numbers the rows itself.
+    if clocks and time not in clocks and numbers_rows(dataset[time].values):
         dataset = dataset.assign_coords({time: dataset[clocks[0]].variable})
     names = [name for name in names if time in dataset[name].dims and name not in clocks]
     if "chaosep_version" in dataset.attrs:
@@ -59,6 +62,8 @@ def field_of(
 
 def _is_clock(variable: xr.DataArray) -> bool:
     """A temperature called T goes up and down."""
+    if variable.dtype.kind in "OU" and SURELY_TIME.match(str(variable.name)):
+        return any(map(str.isdigit, str(variable.values[0])))
     if variable.dtype.kind not in "iuf" or not TIME_NAME.match(str(variable.name)):
         return is_dated(variable)
     steps = np.diff(variable.values.astype(float))

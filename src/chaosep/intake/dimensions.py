@@ -35,7 +35,8 @@ def time_dimension(data: xr.Dataset | xr.DataArray, dims: Sequence[Hashable]) ->
 def with_dates(data: Any, dim: Hashable) -> Any:
     """Dates in UTC along this dimension, where they have a zone, are text or are like 195001.
 
-    A dimension without values of its own takes those of a time that lies along it.
+    Clock times become seconds. A dimension without values of its own takes those of a time that
+    lies along it.
     """
     if dim not in data.coords:
         along = (each for each in data.coords.values() if each.dims == (dim,))
@@ -48,5 +49,5 @@ def with_dates(data: Any, dim: Hashable) -> Any:
         dates = index_time(data.indexes[dim])
     else:
         dates = compact_dates(time.values)
-    is_new = dates is not None and dates.dtype.kind in "mM"
+    is_new = dates is not None and dates.dtype.kind != "O"
     return data.assign_coords({dim: dates}) if is_new else data

@@ -7,29 +7,16 @@ import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
+from chaosep.intake.gaps import missing_values, remedy
+from chaosep.intake.steps import step_in_words, uneven_steps
 from chaosep.labelled import as_numbers, is_time_like
 
-_JITTER = 0.1  # of a step; calendar months vary by as much
 _UNNOTICED = 0.01
 _GAP = 1.5  # steps
 _MOST_FILLED = 10**6, 10  # samples, or as many times as there are
 ACCEPTED = "uneven"  # the attribute of a time coordinate whose steps need no further check
 
 Place = Callable[[int], str]
-
-
-def uneven_steps(time: Array) -> Array:
-    places = as_numbers(time)
-    steps = np.diff(places)
-    if np.isnan(usual := np.median(steps)):
-        return np.isnan(steps)
-    # Times rounded for printing, or to single precision, step unevenly by their last digit.
-    digits = next(
-        (d for d in range(12) if np.allclose(places, places.round(d), 0, 10.0 ** -(d + 3))), 12
-    )
-    rounding = np.spacing(np.abs(time).max()) if time.dtype == np.float32 else 10.0**-digits
-    allowed = max(_JITTER * abs(usual), rounding if rounding < 0.51 * abs(usual) else 0)
-    return ~(np.abs(steps - usual) <= 1.001 * allowed) | (steps == 0)
 
 
 def in_even_time(
@@ -48,23 +35,23 @@ def in_even_time(
         raise InputError(f"the time is missing at {place(int(known.argmin()))}; mend or delete it")
     is_exact = np.ptp(steps) < _UNNOTICED * abs(steps[0])
     usual = steps[0] if is_exact else np.nanmedian(steps)
-    words = f"the time step is {abs(steps.mean() if is_exact else usual):.6g}"
-    words += " days" * (values.dtype.kind in "mMO")
+    words = step_in_words(steps.mean() if is_exact else usual, values)
     if not is_exact and ACCEPTED not in time.attrs:
         odd = uneven_steps(values)
-        is_gap = odd & (steps / (usual or np.nan) > _GAP) & (gaps == "skip")
+        usual = usual if odd.all() else steps[~odd].mean()  # which evens out any rounding
+        words = step_in_words(usual, values)
+        is_jump = odd & (steps / (usual or np.nan) > _GAP)
+        is_gap = is_jump & (gaps == "skip")
         if (wrong := odd & ~is_gap).any() and not uneven:
             k = int(wrong.argmax()) + 1
-            remedy = (
-                "Give gaps as skip" if steps[k - 1] / (usual or np.nan) > _GAP else "Resample it"
-            )
+            advice = remedy(data, missing_values(data)) if is_jump[k - 1] else "resample it"
             raise InputError(
                 f"the time is uneven at {place(k)}: it goes from {values[k - 1]} to {values[k]}, "
-                f"but {words}. {remedy}; or to treat it as even, give uneven when it is read "
-                "or drop the time coordinate"
+                f"but {words}. To go on, {advice}; or to treat it as even, give uneven when it is "
+                "read or drop the time coordinate"
             )
         if is_gap.any():
-            data = _filled(data, np.where(is_gap, np.round(steps / steps[~odd].mean()), 1))
+            data = _filled(data, np.where(is_gap, np.round(steps / usual), 1))
             words += f", with {is_gap.sum()} gaps"
         if wrong.any():
             words += f", with {wrong.sum()} uneven steps ignored"

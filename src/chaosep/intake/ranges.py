@@ -1,5 +1,7 @@
 """A range of time."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import xarray as xr
@@ -30,6 +32,7 @@ def within(data: xr.DataArray, start: str | None, stop: str | None) -> Array:
 
 
 def _in_utc(moment: str | None) -> str | None:
-    if moment and ":" in moment and (stamp := pd.Timestamp(moment)).tz:
+    # pandas is not asked without a zone, since it knows no 30th of February.
+    if moment and re.search(r":.*[-+A-Za-z]", moment) and (stamp := pd.Timestamp(moment)).tz:
         return stamp.tz_convert(None).isoformat()
     return moment

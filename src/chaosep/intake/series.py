@@ -13,8 +13,10 @@ from chaosep.intake.datasets import data_names, field_of
 from chaosep.intake.dates import index_time
 from chaosep.intake.dimensions import time_dimension, with_dates
 from chaosep.intake.evenness import in_even_time
+from chaosep.intake.gaps import skipping_offered
 from chaosep.intake.missing import UNSEARCHED, require_finite, without_markers
 from chaosep.intake.options import IntakeOptions
+from chaosep.intake.repeats import refuse_stacked_index
 from chaosep.intake.table import Column, Table, plain_values
 from chaosep.labelled import MAIN_VARIABLES, Data, is_time_like, main_variable, without_phases
 
@@ -37,6 +39,8 @@ def labelled(data: Data) -> xr.DataArray:
         data = main_variable(data) if is_clear else field_of(data, data_names(data))
     if 0 in getattr(data, "shape", ()):
         raise InputError(f"the data has the shape {np.shape(data)}; pass samples along time")
+    if isinstance(data, pd.DataFrame | pd.Series):
+        refuse_stacked_index(data.index)
     if isinstance(data, pd.DataFrame):
         data = _from_frame(data)
     elif isinstance(data, pd.Series):
@@ -54,12 +58,16 @@ def labelled(data: Data) -> xr.DataArray:
     return forwards(with_dates(data, data.dims[0]))
 
 
-def complete(field: xr.DataArray, gaps: str = "refuse", even: bool = True) -> xr.DataArray:
-    """In even steps and with no value missing; or with `gaps="skip"`, NaN for each that is."""
-    field = in_even_time(field, gaps=gaps)[0] if even else field
+def complete(field: xr.DataArray, gaps: str | None = None, even: bool = True) -> xr.DataArray:
+    """In even steps and with no value missing; or with `gaps="skip"`, NaN for each that is.
+
+    A method that has no such option gives none.
+    """
     field, found = unmarked(field)
-    if gaps == "refuse":
-        require_finite(field, found=found)
+    with skipping_offered(gaps is not None):
+        field = in_even_time(field, gaps=gaps or "refuse")[0] if even else field
+        if gaps != "skip":
+            require_finite(field, found=found)
     return field
 
 
@@ -121,10 +129,10 @@ def _without_clocks(field: xr.DataArray) -> xr.DataArray:
     """With no file to name an option for, only what runs evenly one way is taken for a clock."""
     table = Table.of_matrix(field.values)
     try:
-        time, clocks = split_time(table, _USUAL)
+        time, clocks, spare = split_time(table, _USUAL)
     except InputError:
         return field
-    kept = [column.number - 1 for column in table.columns if column not in clocks]
+    kept = [column.number - 1 for column in table.columns if column not in clocks + spare]
     if (
         time is None
         or not kept

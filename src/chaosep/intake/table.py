@@ -9,6 +9,8 @@ import pandas as pd
 from chaosep.arrays import Array
 from chaosep.errors import InputError
 
+_MOST_RANGES = 8  # of rows, in a report
+
 
 @dataclass(eq=False)
 class Column:
@@ -69,6 +71,13 @@ class Table:
         if self.matrix is not None and columns == self.columns:
             return self.matrix
         return np.array([column.values for column in columns]).T
+
+
+def rows_left_out(rows: Array) -> str:
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    ranges = ", ".join("–".join(map(str, np.unique(run[[0, -1]]))) for run in runs[:_MOST_RANGES])
+    more = f" and {sum(map(len, runs[_MOST_RANGES:])):,} more" * (len(runs) > _MOST_RANGES)
+    return f"row {ranges} is left out" if len(rows) == 1 else f"rows {ranges}{more} are left out"
 
 
 def plain_values(values: pd.Series | pd.Index) -> Array:

@@ -63,7 +63,7 @@ def mat_array(path: Path, options: ReadOptions) -> Timed:
 
 
 def one_of(arrays: dict[str, Array], options: ReadOptions) -> Timed:
-    """The one large array, with a vector that is named like a time."""
+    """The one large array, or else all vectors as channels; with any that is named like a time."""
     arrays = {name: each.squeeze() for name, each in arrays.items() if each.dtype.kind in "biufcM"}
     vectors = [name for name, values in arrays.items() if values.ndim == 1]
     times = [name for name in vectors if TIME_NAME.match(name.replace("/", ".").rpartition(".")[2])]
@@ -76,10 +76,16 @@ def one_of(arrays: dict[str, Array], options: ReadOptions) -> Timed:
     if len(fields) == 1 and times:  # other vectors of its sides' lengths are its coordinates
         sides = set(arrays[fields[0]].shape) - {len(arrays[name]) for name in times}
         likely = [name for name in likely if name in fields or len(arrays[name]) not in sides]
-    values = arrays[chosen(options.variable, list(arrays), likely, "variable")]
-    fitting = (arrays[name] for name in times if len(arrays[name]) in values.shape)
-    time = next((each for each in fitting if each is not values), None)
-    return _time_first(values, None if (options.time or "").lower() == "none" else time, options)
+    is_table = not fields and len(likely) > 1 and len({len(arrays[name]) for name in likely}) == 1
+    is_table = is_table and not options.variable
+    name = likely[0] if is_table else chosen(options.variable, list(arrays), likely, "variable")
+    fitting = (arrays[t] for t in times if t != name and len(arrays[t]) in arrays[name].shape)
+    time = None if (options.time or "").lower() == "none" else next(fitting, None)
+    if not is_table:
+        return _time_first(arrays[name], time, options)
+    series = (arrays[n] if arrays[n].dtype.kind == "M" else arrays[n] * 1.0 for n in likely)
+    columns = list(map(Column, likely, range(1, len(likely) + 1), series))
+    return Table(columns, range(1, len(arrays[name]) + 1)), time
 
 
 def _time_first(values: Array, time: Array | None, options: ReadOptions) -> Timed:

@@ -10,14 +10,13 @@ import pandas as pd
 from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.intake.clocks import TIME_NAME
-from chaosep.intake.table import Column, Table
+from chaosep.intake.table import Column, Table, rows_left_out
 from chaosep.io.cells import NUMBER, SPACE, Cells, number, sampled
 from chaosep.io.layout import Layout, usual_width
 from chaosep.io.lines import Lines
 from chaosep.io.options import ReadOptions
 
 _SURELY_CHANNELS = 32  # so few rows are too few to be the times
-_MOST_RANGES = 8  # of rows, in a report
 _ON_MISSING = re.compile(r"missing|no.?data|fill.?val|undef|absent", re.I)
 
 
@@ -49,7 +48,7 @@ def cell_table(cells: Cells, options: ReadOptions) -> tuple[Table, list[float]]:
     is_used = np.zeros(lines.filled[-1] + 1, bool)
     is_used[places or table.rows] = is_used[0 if places else layout.name_row] = True
     left_out = lines.filled[~is_used[lines.filled]]
-    table.remarks += [_in_words(left_out)] if len(left_out) else []
+    table.remarks += [rows_left_out(left_out)] if len(left_out) else []
     notes = " ".join(filter(_ON_MISSING.search, map(lines.numbered, left_out)))
     return table, [number(each[0], ".") or 0 for each in NUMBER["."].finditer(notes)]
 
@@ -135,10 +134,3 @@ def _numbers(table: Table, column: Column, cells: Cells) -> Array:
                 "missing value, give missing; if the data begins below it, give skip_rows"
             )
     return values
-
-
-def _in_words(rows: Array) -> str:
-    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
-    ranges = ", ".join("–".join(map(str, np.unique(run[[0, -1]]))) for run in runs[:_MOST_RANGES])
-    more = f" and {sum(map(len, runs[_MOST_RANGES:])):,} more" * (len(runs) > _MOST_RANGES)
-    return f"row {ranges} is left out" if len(rows) == 1 else f"rows {ranges}{more} are left out"

@@ -9,6 +9,7 @@ import numpy as np
 
 from chaosep.errors import InputError
 from chaosep.intake.clocks import COUNTER_NAME, TIME_NAME
+from chaosep.intake.dates import is_elapsed
 from chaosep.io.cells import SPACE, Cells, number, sampled
 from chaosep.io.lines import COMMENT
 from chaosep.io.options import ReadOptions
@@ -62,6 +63,8 @@ class Layout:
         columns, is_missing = list(zip(*rows, strict=True)), self._cells.is_missing
         found = [[_QUANTITY.fullmatch(c) for c in each if not is_missing(c)] for each in columns]
         self.numeric = [j for j, each in enumerate(found) if 2 * each.count(None) < len(each)]
+        if self.numeric[1:] and all(map(is_elapsed, columns[self.numeric[0]])):
+            del self.numeric[0]  # a time with its unit, which is read as text
         if not self.numeric:
             raise InputError("found no column of numbers; give delimiter and decimal if it has one")
         leading = range(self.numeric[0])

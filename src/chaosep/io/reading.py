@@ -3,15 +3,14 @@
 import zipfile
 from pathlib import Path
 
-import numpy as np
 import xarray as xr
 
 from chaosep.errors import InputError
-from chaosep.intake.channels import Channels, channels_of
+from chaosep.intake.channels import Channels, channels_of, picked
 from chaosep.intake.evenness import in_even_time
 from chaosep.intake.missing import UNSEARCHED, require_complete, without_markers
 from chaosep.intake.ranges import within
-from chaosep.intake.table import Column, Table
+from chaosep.intake.table import Table
 from chaosep.io import arrays
 from chaosep.io.atomic import PathLike
 from chaosep.io.columns import cell_table
@@ -69,7 +68,7 @@ def _contents(file: Path, options: ReadOptions) -> tuple[xr.DataArray | Channels
         table, mentioned = cell_table(sheet or cells_of(Lines(file, options), options), options)
         return channels_of(table, options), mentioned
     if isinstance(found, xr.DataArray):
-        return _picked(found, options.column) if options.column else found, []
+        return picked(found, options.column) if options.column else found, []
     values, time = found
     if isinstance(values, Table):
         return channels_of(values, options, time), []
@@ -97,18 +96,10 @@ def _settled(
         remarks.append(f"{', '.join(f'{each:.7g}' for each in markers)} marks missing values")
     if options.gaps == "refuse" and (table or markers):
         cell = (lambda k, j: table.table.place(samples[k], table.columns[j])) if table else None
-        require_complete(data, markers, cell)
+        require_complete(data, markers, cell, samples[0])
     place = table.table.row if table else "index {}".format
     data, timing = in_even_time(data, options.uneven, options.gaps, lambda k: place(samples[k]))
     return data, [*remarks, timing]
-
-
-def _picked(field: xr.DataArray, columns: tuple[str, ...]) -> xr.DataArray:
-    if field.ndim != 2:
-        raise InputError(f"column needs a variable with two dimensions, not {field.dims}")
-    labels = field[field.dims[1]].values if field.dims[1] in field.coords else [""] * field.shape[1]
-    table = Table([Column(str(label), k, np.empty(0)) for k, label in enumerate(labels, 1)], [])
-    return field[:, [table.find(wanted).number - 1 for wanted in columns]]
 
 
 def _described(data: xr.DataArray) -> str:
