@@ -1,5 +1,6 @@
 import brute_force as brute
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
 
@@ -131,3 +132,18 @@ def test_eight_bit_data_gets_estimates_and_the_rate_that_it_reached():
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(cs.InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    "index", [None, np.arange(600) / 4, pd.date_range("2020", periods=600, freq="h")]
+)
+def test_series_that_are_paired_must_share_their_times(index):
+    series = pd.Series(X.values[:600], index)
+    a, b = series.iloc[:500], series.iloc[100:]
+    for options in {"joint": b}, {"joint": b.to_xarray()}, {"cross": b, "window": 200}:
+        with pytest.raises(cs.InputError, match="align"):
+            cs.rqa(a, **options, **FIXED)
+    by_position = cs.rqa(a.values, joint=b.values, **FIXED)
+    for second in b.values, b.reset_index(drop=True), b.set_axis(a.index):
+        assert_same(cs.rqa(a, joint=second, **FIXED), by_position)
+    assert_same(cs.rqa(a, cross=b, **FIXED), cs.rqa(a.values, cross=b.values, **FIXED))

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Data
+from chaosep.intake.steps import numbers_rows
+from chaosep.labelled import Data, as_numbers, is_time_like
 from chaosep.recurrence.batch import Batch, as_fields
 from chaosep.recurrence.conventions import CONVENTIONS, cells_outside
 from chaosep.recurrence.estimators import FEWEST_SAMPLES, Estimator
@@ -38,6 +40,31 @@ class Case:
     def lost(self) -> int:
         """The samples by which the embedding shortens the series."""
         return (self.embedding - 1) * self.delay
+
+
+def _require_same_times(first: xr.DataArray, second: xr.DataArray) -> None:
+    """To half a step, as far as both go, and only if both have times."""
+    if any(each.dims[0] not in each.coords for each in (first, second)):
+        return
+    count = min(len(first), len(second))
+    one, other = (each[each.dims[0]].values[:count] for each in (first, second))
+    if count < 2 or not (is_time_like(one) and is_time_like(other)):
+        return
+    kinds = {getattr(each[0], "calendar", each.dtype.kind) for each in (one, other)}
+    if len(kinds) > 1 and any(map(numbers_rows, (one, other))):
+        return
+    k = 0
+    if len(kinds) == 1 or kinds <= set("iuf"):
+        a, b = as_numbers(np.concatenate([one, other])).reshape(2, -1)
+        is_apart = np.abs(a - b) > 0.5 * np.ptp(a) / (count - 1)
+        if not is_apart.any():
+            return
+        k = int(is_apart.argmax())
+    raise InputError(
+        f"the two series are paired sample by sample, but at index {k} their times are {one[k]} "
+        f"and {other[k]}; keep the times that they share, with a.align(b, join='inner') or "
+        "xarray.align(a, b), or to pair them by position, pass the values of one"
+    )
 
 
 class Problem:
@@ -75,6 +102,9 @@ class Problem:
             raise InputError("cross needs states with as many variables as the first series has")
         if self.is_joint and len(first.data) != len(second.data):
             raise InputError(f"joint needs {len(first.data)} samples, not {len(second.data)}")
+        # A whole cross plot compares all pairs of times, but its windows pair them by position.
+        if self.is_joint or getattr(self.options, "window", None):
+            _require_same_times(first.data, second.data)
 
     def case(
         self, member: int, embedding: int | None, delay: int | None, theiler: int | None, norm: str
