@@ -14,6 +14,7 @@ RESULTS = ROOT / "results" / "benchmarks.csv"
 SCALES = ("small", "usual", "large")
 SUITES = {
     "simulators": "Simulators",
+    "equations": "Spectral fields, planes and Lyapunov spectra",
     "decomposition": "Decomposition",
     "recurrence": "Recurrence analysis",
     "extraction": "Extraction",

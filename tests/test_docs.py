@@ -41,6 +41,9 @@ def test_the_shipped_studies_plan_and_fit_the_schema(path, tmp_path):
         "docs/extraction.md",
         "docs/decomposition.md",
         "docs/systems.md",
+        "docs/equations.md",
+        "docs/lyapunov.md",
+        "docs/planes.md",
         "docs/your-data.md",
     ],
 )

@@ -61,7 +61,7 @@ def log_of(study):
 
 
 def test_a_chain_up_and_down_shows_hysteresis(tmp_path):
-    study = with_own_code(tmp_path, FOLD, batch_seconds=0.01)
+    study = with_own_code(tmp_path, FOLD, batch_seconds=0.003)
     assert 1 < due(study)["simulate"] < 13  # so that points go on within jobs and between them
     run(study)
     found = summary(study, "fold")
@@ -138,8 +138,9 @@ def test_a_killed_simulation_resumes(tmp_path):
     first, second, *_ = sorted(checkpoints.glob("*/*.nc"))
     second.write_bytes(second.read_bytes()[:-9] + b"corrupted")
 
+    intact = cs.load(first).sizes["time"]
     run(study)
-    assert f"Going on after {cs.load(first).sizes['time']} of" in log_of(study)
+    assert f"Going on after {intact} of" in log_of(study)
     expected = cs.simulate(cs.Nikolaevskiy(), duration=1500, transient=0)
     np.testing.assert_array_equal(point(study, "long", "observed").amplitude, expected.amplitude)
     assert summary(study, "long").field_std == pytest.approx(expected.amplitude.std().item())

@@ -59,7 +59,9 @@ def test_the_rules_run_with_a_log_and_a_benchmark(output, results):
         for name in re.findall(r"^rule (\w+):", file.read_text(), re.M)
     }
     ran = {*rules_in(output), "verdict"}
-    assert rules - ran == {"complex_field", "estimate", "share", "measure"}  # other tests have them
+    assert rules - ran == set(
+        "complex_field pool lyapunov movie estimate share measure".split()
+    )  # other tests have them
     assert "_workflow/Snakefile" in output
     assert re.search(r"wildcards: job=turbulence_c2~-1.1..-1.5_\w+", output)
     for kind in "logs", "benchmarks":
@@ -82,7 +84,7 @@ def test_each_experiment_shows_its_evidence_offline(results):
         assert page.count('<img src="data:image/png') >= 2
         assert not re.search(r"(src|href)=\"(?!data:)", page)
     assert "Each fit over its data" in pages["lcgl"]
-    assert pages["route_to_chaos"].count("The recurrence plot of") == 3
+    assert pages["route_to_chaos"].count("<figcaption>The recurrence plot of") == 3
     assert ["sech_rate" in pages[name] for name in ("lcgl", "ncgl", "checked")] == [
         True,
         False,

@@ -93,7 +93,8 @@ class _Reach:
             self.files[file] = None
             for statement in _read(file)[1]:
                 if self._is_needed(statement, file, chain):
-                    self._take(statement, module)
+                    if not (chain and file.suffix == ".pyi"):  # a stub only shows the way
+                        self._take(statement, module)
                     self._follow(statement, module, chain)
                 elif not is_ours(file):
                     self._run_imports(statement, module)
