@@ -1,12 +1,11 @@
 # yaml-language-server: $schema=../study.schema.json
-# The ICA paper in a plane: spirals that drift among their walls, and defect turbulence.
+# The ICA paper in a plane: frozen spirals, and defect turbulence.
 experiments:
   plane:
     kind: decomposition
     system: {kind: local_cgl, dimensions: 2, boundary: periodic}
     duration: 1200
-    interval: 2
-    observe: {region: [0.453125, 0.546875], points: 12, pool: true}  # 100 windows of 24 × 24 cells
+    observe: {region: [0.453125, 0.546875], points: 12}  # 24 × 24 cells
     ica: {tol: 1e-4}
     controls: true
     sweep:
@@ -14,7 +13,10 @@ experiments:
         labels: [spirals, defects]
         system.c1: [0, 1]
         system.c2: [-1.0, -1.5]
-    plot: [defect_density, sech_rate, hole_rate, sech_r2, whitening_sech_r2, control_information]
+        # Spirals hardly move, so their samples come from many places rather than many times.
+        interval: [100, 2]
+        observe.pool: [64, 10]
+    plot: [defect_density, sech_rate, hole_rate, sech_r2, whitening_sech_r2, elongation, whitening_elongation, control_information]
     claims:
       humps: &humps
         claim: In defect turbulence, ICA finds round 1/cosh humps.

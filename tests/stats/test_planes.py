@@ -62,6 +62,14 @@ def test_round_humps_have_their_widths():
     assert shape.localised.values.tolist() == [True, True, False]
 
 
+def test_an_oblique_hump_has_its_elongation():
+    along, across = (X + Y - 1) / 3, X - Y
+    basis = plane([np.exp(-100 * (along**2 + across**2))], "component")
+    assert cs.basis_shape(basis.to_dataset(name="basis")).hump_elongation == pytest.approx(
+        3, rel=0.01
+    )
+
+
 def test_correlation_by_distance_matches_a_plain_loop():
     values = np.random.default_rng(0).normal(size=(30, 4, 4))
     products = [[] for _ in range(5)]

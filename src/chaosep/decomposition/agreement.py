@@ -43,7 +43,7 @@ def agreement(result: xr.Dataset) -> xr.Dataset:
     agreed, median = found >= level, float(np.median(found))
     if size > 1 and 1 < np.count_nonzero(is_gaussian := ~non_gaussian(sources)) <= _FEWEST_VECTORS:
         # A few Gaussian directions have little room to differ in, so they must agree more closely.
-        among_them = _level(np.count_nonzero(is_gaussian), count, sources.dtype)
+        among_them = _level(int(is_gaussian.sum()), count, sources.dtype)
         agreed &= ~is_gaussian | (found >= (1 + among_them) / 2)
     is_reproduced = agreed.mean() > 0.5
     variables = {

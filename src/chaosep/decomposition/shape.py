@@ -56,6 +56,14 @@ def fit_sech(places: Array, values: Array) -> tuple[float, float, Array, float]:
     )
 
 
+def _elongation(places: Array, values: Array) -> float:
+    """From the second moments of the fourth power, in which the tails count for little."""
+    moments = np.linalg.eigvalsh(
+        np.cov(places, aweights=(values / np.abs(values).max()) ** 4, ddof=0)
+    )
+    return np.sqrt(moments[1] / moments[0]) if moments[0] > 0 else np.nan
+
+
 def places_of(data: xr.DataArray) -> Array:
     """The positions (axis, cell) of the cells of a field or a basis."""
     axes = np.meshgrid(*(positions(data, dim) for dim in data.dims[1:]), indexing="ij")
@@ -72,7 +80,8 @@ def has_profile(decomposition: xr.Dataset) -> bool:
 def basis_shape(decomposition: xr.Dataset) -> xr.Dataset:
     """Describe each basis vector as a hump, a gap and a sinusoid; a complex one by its size.
 
-    In a plane the hump is round, and there is no gap. Where 1/cosh fits badly, the hump's numbers
+    In a plane the fitted hump is round, and an elongation takes the gap's place.
+    Where 1/cosh fits badly, the hump's numbers
     are NaN, and the attribute `reason` says so.
     """
     if not has_profile(decomposition):
@@ -101,6 +110,8 @@ def basis_shape(decomposition: xr.Dataset) -> xr.Dataset:
     }
     if basis.ndim == 3:
         columns["hump_centre_y"] = centre[:, 0], "fitted centre of the hump along y"
+        elongations = [_elongation(places, vector) for vector in vectors]
+        columns["hump_elongation"] = np.array(elongations), "length over width of the hump"
     else:
         gaps, (x,) = Gaps.of(vectors), places
         columns |= {

@@ -21,6 +21,7 @@ FORMS = {
     "sech_rate": "median fitted a of 1/cosh[a(x − b)]",
     "sech_r2": "median R² of the 1/cosh fit",
     "gapped_share": "share of vectors that change sign at a gap",
+    "elongation": "median length over width of the vectors in a plane",
 }
 
 _RANGE = {"error": "standard error", "low": "lower end", "high": "upper end"}

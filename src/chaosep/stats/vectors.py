@@ -51,10 +51,13 @@ def principal_shapes(pca: xr.Dataset, modes: tuple[float, float]) -> Variables:
 
 def _forms(shape: xr.Dataset) -> dict[str, Any]:
     r_squared = shape["hump_r2"].median()
-    return {
+    forms = {
         "sech_rate": _if_fitting(shape["hump_rate"].median(), float(r_squared)),
         "sech_r2": r_squared,
-    } | ({"gapped_share": shape["gapped"].mean()} if "gapped" in shape else {})
+    }
+    if "gapped" in shape:
+        return forms | {"gapped_share": shape["gapped"].mean()}
+    return forms | {"elongation": shape["hump_elongation"].median()}
 
 
 def _if_fitting(rate: Any, r_squared: float) -> Any:

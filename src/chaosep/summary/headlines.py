@@ -16,7 +16,7 @@ _USUAL = {
 }
 _OF_HUMPS = ("sech_rate", "sech_r2", "field_min")
 _OF_GAPS = ("gapped_share", "field_spectrum_slope", "laminar_exponent")
-_OF_ANY_BASIS = ("localised_share", "skewness", "kurtosis")
+_OF_ANY_BASIS = ("localised_share", "elongation", "skewness", "kurtosis")
 _HUMP_R2, _GAPPED_SHARE = 0.9, 0.5
 _SAME_RATE = 1.01
 _MOST = 9
