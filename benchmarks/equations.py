@@ -50,7 +50,7 @@ def cubic(w):
 
 @functools.cache
 def calibrated(system, nonlinear, transient, states, is_matched):
-    """A state, and rkstiff with the fewest steps that reach our own error, or else the usual one."""
+    """A state, and rkstiff with the fewest steps that reach our error, or else the usual one."""
     grid = Waves(system, getattr(system, "length", 1))
     local = isinstance(system, cs.LocalCGL)
     linear = 1 - system.diffusion * (1 + 1j) * grid.k2 if local else system.linear(grid)
@@ -133,9 +133,11 @@ def lorenz(size):
     peer.integrator("rk4", time_step=0.01)
     state = cs.simulate(cs.Lorenz(), duration=1, seed=inputs.SEED).state.values[0]
 
+    peer.lyapunov(state, 1, [10, 28, 8 / 3])  # compiles
+
     def agree(ours, theirs):
         assert (abs(ours.exponents - theirs) < 6 * ours.error).all()
-        assert abs(ours.exponents.sum() + 41 / 3) < 2 * abs(theirs.sum() + 41 / 3) + 1e-4
+        assert max(abs(each.sum() + 41 / 3) for each in (ours.exponents, theirs)) < 2e-4
 
     return Trial(
         lambda: cs.lyapunov(cs.Lorenz(), duration=size, initial=state, transient=0),

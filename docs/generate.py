@@ -11,7 +11,8 @@ from pydantic import BaseModel
 import chaosep as cs
 from chaosep.cli.main import app
 from chaosep.papers.planning import PapersStudy as Study
-from chaosep.study.schema import EXPERIMENTS, Experiment, StatedClaim
+from chaosep.study.schema import EXPERIMENTS, Experiment
+from chaosep.study.sections import StatedClaim
 from chaosep.study.stages import STAGES
 from chaosep.study.sweeps import Range
 from chaosep.systems.catalogue import SYSTEMS

@@ -86,7 +86,7 @@ def thread_count() -> int:
         numba.threading_layer()
     except ValueError:
         return numba.config.NUMBA_NUM_THREADS
-    return numba.get_numthread_count()
+    return numba.get_num_threads()
 
 
 @contextmanager

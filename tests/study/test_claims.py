@@ -17,7 +17,7 @@ from chaosep.papers.names import SCENARIOS, SOURCES
 from chaosep.papers.scenarios import examples, success_rates
 from chaosep.papers.sensitivity import Group, sensitivity
 from chaosep.stats.decomposed import statistics
-from chaosep.study.schema import StatedClaim
+from chaosep.study.sections import StatedClaim
 from chaosep.summary.claims import Claim, stated_claims
 
 SAMPLES, CELLS = 10_000, 48

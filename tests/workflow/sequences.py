@@ -47,13 +47,15 @@ CHOICES = {
     "data": [0, 1],
     "files": [2, 3],
     "keep_field": [True, False],
+    "duration": [200, 300],
+    "continuation": [None, "slope"],
     "figures": [False, False, True],
 }
 # The choices that each experiment's results depend on.
 DEPENDS = {
-    "own": ["slopes", "gain", "power", "figures"],
+    "own": ["slopes", "gain", "power", "duration", "continuation", "figures"],
     "cohort": ["data", "files", "figures"],
-    "lone": ["keep_field", "figures"],
+    "lone": ["keep_field", "duration", "figures"],
 }
 
 
@@ -62,7 +64,8 @@ def experiment(name, state):
         "own": {
             "kind": "recurrence",
             "system": {"kind": "mine.py:Tent"},
-            "duration": 200,
+            "duration": state["duration"],
+            "continuation": state["continuation"],
             "rqa": {"embedding": 1, "threshold": 0.05},
             "measure": ["mine.py:peak"],
             "sweep": {"system.slope": state["slopes"]},
@@ -71,7 +74,7 @@ def experiment(name, state):
         "lone": {
             "kind": "simulation",
             "system": {"kind": "local_cgl", "points": 64},
-            "duration": 20,
+            "duration": state["duration"] // 10,
             "transient": 20,
             "keep_field": state["keep_field"],
         },

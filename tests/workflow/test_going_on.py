@@ -104,7 +104,12 @@ def test_a_chain_of_fields_is_the_librarys(tmp_path):
 GROWING = """
 field: {kind: simulation, system: {kind: local_cgl}, duration: %d, skip: [plot, report]}
 maps:
-  {kind: simulation, system: {kind: henon}, duration: %d, variable: y, sweep: {seed: [0, 1]}, skip: [plot, report]}
+  kind: simulation
+  system: {kind: henon}
+  duration: %d
+  variable: y
+  sweep: {seed: [0, 1]}
+  skip: [plot, report]
 """
 
 
@@ -124,7 +129,8 @@ def test_a_longer_duration_computes_only_the_new_part(tmp_path):
 
 def test_a_killed_simulation_resumes(tmp_path):
     text = """
-    long: {kind: simulation, system: {kind: "mine.py:Slow"}, duration: 1500, transient: 0, skip: [plot, report]}
+    long: {kind: simulation, system: {kind: "mine.py:Slow"}, duration: 1500, transient: 0,
+           skip: [plot, report]}
     """
     study, checkpoints = with_own_code(tmp_path, text), tmp_path / "my results/store/.checkpoints"
     (tmp_path / "slow").touch()
@@ -151,10 +157,15 @@ def test_planes_in_a_study(tmp_path):
     study = write_study(
         tmp_path,
         """
-        spots: {kind: simulation, system: {kind: gray_scott, dimensions: 2, points: 48, length: 0.3}, duration: 50, transient: 200}
+        spots:
+          kind: simulation
+          system: {kind: gray_scott, dimensions: 2, points: 48, length: 0.3}
+          duration: 50
+          transient: 200
         holes:
           kind: decomposition
-          system: &holes {kind: local_cgl, dimensions: 2, points: 48, diffusion: 4e-4, boundary: periodic}
+          system:
+            {kind: local_cgl, dimensions: 2, points: 48, diffusion: 4e-4, boundary: periodic}
           duration: 200
           transient: 50
           observe: {points: 6, pool: true}

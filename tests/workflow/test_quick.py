@@ -59,9 +59,8 @@ def test_the_rules_run_with_a_log_and_a_benchmark(output, results):
         for name in re.findall(r"^rule (\w+):", file.read_text(), re.M)
     }
     ran = {*rules_in(output), "verdict"}
-    assert rules - ran == set(
-        "complex_field pool lyapunov movie estimate share measure".split()
-    )  # other tests have them
+    elsewhere = {"complex_field", "pool", "lyapunov", "movie", "estimate", "share", "measure"}
+    assert rules - ran == elsewhere  # other tests have them
     assert "_workflow/Snakefile" in output
     assert re.search(r"wildcards: job=turbulence_c2~-1.1..-1.5_\w+", output)
     for kind in "logs", "benchmarks":

@@ -10,7 +10,6 @@ from chaosep.parameters import takes
 from chaosep.stats.inputs import real_signals, windows_of
 from chaosep.stats.options import EventIntervalOptions, LaminarLengthOptions
 
-
 _MOST_LOST = 0.03
 
 

@@ -16,7 +16,8 @@ from chaosep.cohorts.variables import FILE
 from chaosep.errors import InputError
 from chaosep.parameters import explain
 from chaosep.study.inputs import Inputs
-from chaosep.study.schema import EXPERIMENTS, Experiment, of_kind
+from chaosep.study.schema import EXPERIMENTS, Experiment
+from chaosep.study.sections import of_kind
 from chaosep.study.sweeps import (
     Axis,
     axes_of,

@@ -18,7 +18,7 @@ from chaosep.io.names import is_zarr
 from chaosep.study.costs import Shape
 from chaosep.study.fingerprints import digest
 from chaosep.study.receipts import Results
-from chaosep.study.schema import DataFile
+from chaosep.study.sections import DataFile
 
 _READER = "chaosep.io.reading:read"
 _BYTES_PER_SAMPLE = 10

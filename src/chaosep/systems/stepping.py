@@ -62,15 +62,15 @@ def _linearised(
     size = least
     for i in range(width):
         size = max(size, abs(state[i]))
-    nudge = _NUDGE * size
-    for first in range(width, state.size, width):
+    nudge, inverse, first = _NUDGE * size, 1 / (_NUDGE * size), width
+    while first < state.size:  # a range with a step would cost a division
+        vector, change = state[first : first + width], out[first : first + width]
         for i in range(width):
-            nudged[i] = state[i] + nudge * state[np.uint64(first + i)]
-        equation(nudged, constants, out[first : first + width])
-    inverse = 1 / nudge
-    for first in range(width, state.size, width):
+            nudged[i] = state[i] + nudge * vector[i]
+        equation(nudged, constants, change)
         for i in range(width):
-            out[np.uint64(first + i)] = (out[np.uint64(first + i)] - out[i]) * inverse
+            change[i] = (change[i] - out[i]) * inverse
+        first += width
 
 
 @_kernel()
