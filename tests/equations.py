@@ -67,3 +67,36 @@ class Chemotaxis(cs.SpectralField):
 
     def random_state(self, generator):
         return 1 + super().random_state(generator)
+
+
+class AllenCahn(cs.SpectralField):
+    def linear(self, grid):
+        return 1 - grid.k2
+
+    def nonlinear(self, u, grid):
+        return -(u**3)
+
+
+class Brusselator(cs.SpectralField):
+    """Its uniform state (1, b) turns at a rate near 1, and grows at the rate b/2 − 1."""
+
+    b: float
+    variables = ("u", "v")
+
+    def linear(self, grid):
+        return -grid.k2 - 1 - self.b, -grid.k2
+
+    def nonlinear(self, state, grid):
+        u, v = state
+        return 1 + u * u * v, self.b * u - u * u * v
+
+
+class Duffing(cs.Flow):
+    """Driven, with the drive's phase as a variable that grows for ever."""
+
+    variables, start, spread, step = ("x", "v", "phase"), (1.0, 0.0, 0.0), 0.1, 0.02
+
+    @staticmethod
+    def equation(state, constants, out):
+        out[0], out[2] = state[1], 1.0
+        out[1] = state[0] - state[0] ** 3 - 0.25 * state[1] + 0.3 * np.cos(state[2])

@@ -10,7 +10,7 @@ import pytest
 from running import CHAOSEP, call
 
 import chaosep as cs
-from chaosep.systems import stepping
+from chaosep.systems import equation_stepper
 
 # The interrupt comes from within, once `hook` shows that a very long computation is under way.
 INTERRUPTED = """
@@ -31,7 +31,7 @@ np.save("long.npy", np.random.default_rng(0).normal(size=2_000_000))
 main()
 """
 COUNTING = {"module": "recurrence", "owner": "tally", "function": "_count_verticals"}
-STEPPING = {"module": "systems", "owner": "stepping", "function": "_take_steps"}
+STEPPING = {"module": "systems", "owner": "stepping", "function": "ready"}
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_ctrl_c_stops_a_command_cleanly(tmp_path, words, hook):
 def test_pauses_for_ctrl_c_do_not_change_an_orbit(monkeypatch, system):
     options = {"duration": 4, "interval": 1, "transient": 0}
     expected = cs.simulate(system, **options).to_dataarray("name")
-    monkeypatch.setattr(stepping, "_AT_ONCE", 5)
+    monkeypatch.setattr(equation_stepper, "_AT_ONCE", 5)
     found = cs.simulate(system, **options).to_dataarray("name")
     np.testing.assert_allclose(found, expected, atol=1e-8)
 

@@ -165,8 +165,8 @@ def test_a_threshold_one_rounding_step_from_a_distance(scale):
 )
 def test_threads_change_nothing(monkeypatch, threads, options):
     x = np.sin(0.05 * np.arange(900)) + np.random.default_rng(0).normal(0, 0.02, 900)
-    monkeypatch.setattr(work, "_threads", lambda: 1)
+    monkeypatch.setattr(work, "thread_count", lambda: 1)
     serial = cs.rqa(x, embedding=2, delay=9, histograms=True, **options)
-    monkeypatch.setattr(work, "_threads", lambda: threads)
+    monkeypatch.setattr(work, "thread_count", lambda: threads)
     monkeypatch.setattr(work, "_WORTH_THREADS", 0)
     assert cs.rqa(x, embedding=2, delay=9, histograms=True, **options).identical(serial)

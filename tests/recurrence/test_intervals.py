@@ -77,7 +77,7 @@ def test_estimates_are_those_of_rqa_and_threads_change_nothing(monkeypatch, opti
     det = found.sel(measure="DET")
     assert det.low < det.estimate < det.high and det.reason == ""
 
-    monkeypatch.setattr(work, "_threads", lambda: 3)
+    monkeypatch.setattr(work, "thread_count", lambda: 3)
     monkeypatch.setattr(work, "_WORTH_THREADS", 0)
     xr.testing.assert_allclose(cs.rqa_intervals(X, **options), found)
 

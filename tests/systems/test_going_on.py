@@ -8,6 +8,7 @@ from references import complex_field, relative_error
 from scipy import fft
 
 import chaosep as cs
+from chaosep.systems.maxima import maxima_after
 
 SYSTEMS = [
     cs.Logistic(),
@@ -80,6 +81,22 @@ def test_a_result_that_was_cut_short_goes_on_from_its_last_sample_if_that_holds_
     coarse = cs.simulate(cs.LocalCGL(points=64), duration=4, transient=0)
     with pytest.raises(cs.InputError, match="pass the last result"):
         cs.simulate(cs.LocalCGL(points=64), duration=1, initial=coarse.isel(time=[0, 1]))
+
+
+@pytest.mark.parametrize("system", [cs.LocalCGL(), cs.Nikolaevskiy()], ids=repr)
+def test_an_edited_result_goes_on_from_the_edit(system):
+    earlier = cs.simulate(system, duration=3, transient=30)
+    later = cs.simulate(system, duration=2, initial=earlier.assign(amplitude=0 * earlier.amplitude))
+    assert (later.time.values.tolist(), abs(later.amplitude).max()) == ([3, 4], 0)
+
+
+def test_a_swept_flows_maxima_do_not_depend_on_its_interval():
+    run = cs.simulate(cs.Rossler(c=2.5), duration=500, interval=2.5)
+    found = maxima_after(
+        run, equation=cs.Rossler, system={"kind": "rossler", "c": 2.5}, duration=99
+    )
+    fine = cs.simulate(cs.Rossler(c=2.5), duration=20, interval=1e-3, initial=run)
+    np.testing.assert_allclose(found.maxima[:15], fine.state[:, 0].max(), rtol=1e-5)
 
 
 def test_a_run_of_another_system_is_refused():

@@ -99,3 +99,26 @@ def test_it_starts_from_the_end_of_a_run():
     chaotic = cs.simulate(cs.Lorenz(), duration=1)
     rest, chaos = (cs.lyapunov(system, duration=500, initial=each) for each in (at_rest, chaotic))
     assert rest.exponents[0] < 0 < 0.6 < chaos.exponents[0]
+
+
+@pytest.mark.parametrize("duration", [50, 2000])
+@pytest.mark.parametrize(
+    ("system", "rest", "expected"),
+    [
+        (equations.AllenCahn(points=64, length=2 * np.pi), np.ones(64), [-2, -3, -3]),
+        (equations.AllenCahn(points=16, length=2 * np.pi), None, [-2]),
+        (equations.Brusselator(points=16, length=3, b=1.5), np.repeat([1, 1.5], 16), [-0.25] * 2),
+    ],
+    ids=["exactly at rest", "come to rest", "a focus"],
+)
+def test_a_steady_state_does_not_let_the_steps_grow(system, rest, expected, duration):
+    found = cs.lyapunov(system, duration=duration, count=len(expected), initial=rest)
+    np.testing.assert_allclose(found.exponents, expected, rtol=2e-3 + 4 / duration)
+    assert found.kaplan_yorke == 0
+
+
+@pytest.mark.parametrize("phase", [0, 1e6])
+def test_an_angle_may_grow_for_ever(phase):
+    found = cs.lyapunov(equations.Duffing(), duration=3000, initial=[1, 0, phase])
+    assert found.exponents.sum() == pytest.approx(-0.25, abs=1e-3)
+    assert found.exponents[0] > 0.05

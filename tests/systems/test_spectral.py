@@ -6,6 +6,7 @@ import pytest
 from references import complex_field, relative_error
 from scipy import fft
 from scipy.integrate import solve_ivp
+from scipy.linalg import expm
 
 import chaosep as cs
 
@@ -132,6 +133,13 @@ def test_it_follows_another_solver(system, slope, transient):
     expected = solved_otherwise(system, slope, start, 10)
     assert relative_error(start, expected) > 1e-2
     assert relative_error(after(system, start, 10), expected) < 1e-4
+
+
+def test_a_faint_uniform_perturbation_follows_the_linear_equation():
+    start = np.repeat([1 + 1e-6, 2.1], 16).reshape(2, 16)
+    found = after(equations.Brusselator(points=16, length=3, b=2.1), start, 60)[:, 0] - [1, 2.1]
+    expected = expm(60 * np.array([[1.1, 1], [-2.1, -1]])) @ [1e-6, 0]
+    assert relative_error(found, expected) < 5e-3
 
 
 def test_refine_gives_the_fourth_order():

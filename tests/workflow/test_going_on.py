@@ -72,6 +72,7 @@ def test_a_chain_up_and_down_shows_hysteresis(tmp_path):
         expected = (np.max if 5 <= link <= 10 else np.min)(roots[np.isreal(roots)].real)
         end = point(study, "fold", "series", link=link).state[-1]
         assert end.item() == pytest.approx(expected, abs=1e-3)
+        assert point(study, "fold", "flow_maxima", link=link).maxima[0] == pytest.approx(expected)
         assert found.largest_exponent[link] == pytest.approx(1 - 3 * expected**2, rel=1e-2)
     assert point(study, "fold", "series", push=0, direction="down").time[0] == 0
     assert (tmp_path / "my results" / "fold" / "figures" / "bifurcation.pdf").exists()

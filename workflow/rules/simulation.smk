@@ -66,6 +66,27 @@ rule lyapunov:
         "../../scripts/compute.py"
 
 
+rule flow_maxima:
+    """Follow a swept flow closely from its end on, for the bifurcation diagram."""
+    input:
+        data=study.flow_maxima.reads("data"),  # from simulate
+    output:
+        STORE / "flow_maxima" / "{job}.nc",
+    log:
+        LOGS / "flow_maxima" / "{job}.log",
+    benchmark:
+        BENCHMARKS / "flow_maxima" / "{job}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: study.flow_maxima.threads
+    resources:
+        **study.flow_maxima.resources,
+    params:
+        order=study.flow_maxima.order,
+    script:
+        "../../scripts/compute.py"
+
+
 rule survey:
     """Take the moments of the field or state, and the rate of defects."""
     input:

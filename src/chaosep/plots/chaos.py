@@ -43,7 +43,7 @@ def lyapunov(result: xr.Dataset) -> Figure:
 def bifurcation(folder: PathLike) -> Figure:
     """The diagram of an experiment that sweeps a map or a flow, above any largest exponent.
 
-    It shows a map's values, or a flow's maxima, from the second half of each record. Other swept
+    It shows a map's values from the second half of each record, or a flow's maxima. Other swept
     keys have their first values. The ways up and down of a continuation differ in colour.
     """
     summary, points = load(Path(folder) / "summary.nc"), Points(folder)
@@ -75,7 +75,7 @@ def bifurcation(folder: PathLike) -> Figure:
             (x[k], int(row)) for k in np.flatnonzero(ways == way) for row in rows.values[k].flat
         ):
             if row >= 0:
-                values, name = _section(points.in_row(row, "series"))
+                values, name = _section(points, row)
                 dots.append(np.array([np.full(len(values), place), values]))
                 axes[0].set_ylabel(name)
         size = np.clip(200 / len(x), 0.6, 3) * (0.6 if way == "down" else 1)
@@ -84,7 +84,7 @@ def bifurcation(folder: PathLike) -> Figure:
         axes[0].plot([], [], "o", color=colour, label=way)
         if has_exponent:
             exponents = summary["largest_exponent"].transpose(dim, ...).where(rows >= 0)
-            on_way = np.where(ways == way, x, np.nan)
+            on_way = np.where((ways == way) | (np.append(ways[1:], "") == way), x, np.nan)
             axes[1].plot(
                 on_way, exponents.values.reshape(len(x), -1), ".-", color=colour, markersize=size
             )
@@ -127,14 +127,10 @@ def _parameter(summary: xr.Dataset) -> Hashable:
     )
 
 
-def _section(series: xr.Dataset) -> tuple[Array, str]:
-    """The values of the first variable that stand for the attractor, and their label."""
-    state = series["state"].isel(variable=0, missing_dims="ignore")
-    values, name = state.values[len(state) // 2 :], plain(state["variable"].item())
-    if not series.attrs["is_flow"]:
-        return values[-_MOST_DOTS:], name
-    before, middle, after = values[:-2], values[1:-1], values[2:]
-    is_peak = (middle > before) & (middle >= after)
-    slope, curve = (after - before)[is_peak] / 2, (after + before - 2 * middle)[is_peak]
-    maxima = middle[is_peak] - slope**2 / (2 * np.minimum(curve, -1e-300))  # of a parabola
-    return maxima[-_MOST_DOTS:] if len(maxima) else values[-1:], f"maxima of {name}"
+def _section(points: Points, row: int) -> tuple[Array, str]:
+    """The values that stand for a point's attractor, and their label."""
+    if points.has(row, "flow_maxima"):
+        maxima = points.in_row(row, "flow_maxima")["maxima"]
+        return maxima.values, label_of(maxima)
+    state = points.in_row(row, "series")["state"].isel(variable=0, missing_dims="ignore")
+    return state.values[len(state) // 2 :][-_MOST_DOTS:], plain(state["variable"].item())

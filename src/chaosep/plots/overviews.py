@@ -96,6 +96,7 @@ def _vector(figure: Figure, ax: Axes, basis: xr.DataArray, label: str, style: st
             facecolor="0.7",
             aspect="equal" if is_plane(basis) else "auto",
         )
+        ax.locator_params(nbins=2 if is_plane(basis) else "auto")
         figure.colorbar(mesh, ax=ax, label=label, pad=0.02)
     elif len(x) < 16 and basis[basis.dims[0]].dtype.kind != "f":
         ax.bar(swept_axis(ax, "x", basis[basis.dims[0]], len(x))[0], basis)

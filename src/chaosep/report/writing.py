@@ -31,7 +31,7 @@ def report(
     captions = {
         "curves": _curves_caption(summary),
         "maps": "Medians over all other swept values.",
-        "bifurcation": "From the second half of each record.",
+        "bifurcation": "The values on which each point settles.",
     }
     samples = {
         ", ".join(f"{dim} = {_cell(points[dim].iloc[row])}" for dim in dims): [

@@ -7,7 +7,8 @@ import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.intake.series import time_first, unmarked
+from chaosep.intake.missing import markers
+from chaosep.intake.series import time_first
 from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.stats.options import DensityOptions
@@ -19,10 +20,10 @@ def as_values(data: Data) -> xr.DataArray:
     values = xr.DataArray(data) if is_row else time_first(data, allow_complex=True)
     if values.dtype.kind not in "biufc":
         raise InputError(f"the values must be numbers, not {values.dtype}")
-    checked, markers = unmarked(values) if values.size else (values, [])
-    if markers:
-        raise InputError(f"{markers[0]:g} looks like a mark for a missing value; drop those first")
-    return checked
+    # A far value is what these fits are about, so only the customary marks count.
+    if values.size and values.dtype.kind in "if" and (found := markers(values.values.ravel())):
+        raise InputError(f"{found[0]:g} looks like a mark for a missing value; drop those first")
+    return values
 
 
 def pooled(data: xr.DataArray) -> tuple[Array, float | None]:

@@ -26,7 +26,7 @@ from chaosep.study.sweeps import (
     short_names,
     with_setting,
 )
-from chaosep.systems.base import GridField
+from chaosep.systems.base import GridField, LowDimensional
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,22 @@ class Sweep:
                 rows = range(len(self.points))
                 return [row - stride if row // stride % len(axis) else None for row in rows]
         return [None] * len(self.points)
+
+    @functools.cached_property
+    def has_diagram(self) -> bool:
+        """Whether it sweeps a number of a map or flow, and shows that as a bifurcation diagram."""
+        first = self.points[0]
+        is_shown = first.kind in ("simulation", "recurrence") and not {"plot", "report"} <= {
+            *first.skip
+        }
+        has_number = any(
+            each["attrs"].get("key", "").startswith("system.")
+            and len(each["values"]) > 1
+            and all(type(value) in (int, float) for value in each["values"])
+            for each in self.coordinates.values()
+        )
+        is_low = (isinstance(point.system, LowDimensional) for point in self.points)
+        return is_shown and has_number and all(is_low)
 
     def describe(self, points: list[int]) -> str:
         """The swept values of these points, in few words."""

@@ -13,7 +13,7 @@ from chaosep.study.orders import Job
 from chaosep.study.ownership import FIGURE_FORMATS, SUMMARY_FILES
 from chaosep.study.receipts import FIGURES, Results
 from chaosep.study.tasks import Task, Tasks
-from chaosep.systems.base import GridField, LowDimensional
+from chaosep.systems.base import GridField
 
 FileOf = Callable[[Task], str]
 
@@ -85,21 +85,7 @@ def _figures(sweep: Sweep) -> list[str]:
     plotted = [axis.name for axis in sweep.axes if len(axis) > 1]
     varied = sum(name not in ("seed", "file") for name in plotted)
     figures = ["curves", "maps"][: max(varied, 1)] if plotted else ["overview"]
-    return figures + ["bifurcation"] * _sweeps_a_map_or_flow(sweep)
-
-
-def _sweeps_a_map_or_flow(sweep: Sweep) -> bool:
-    first = sweep.points[0]
-    if first.kind not in ("simulation", "recurrence") or not isinstance(
-        first.system, LowDimensional
-    ):
-        return False
-    return any(
-        each["attrs"].get("key", "").startswith("system.")
-        and len(each["values"]) > 1
-        and all(type(value) in (int, float) for value in each["values"])
-        for each in sweep.coordinates.values()
-    ) and all(isinstance(point.system, LowDimensional) for point in sweep.points)
+    return figures + ["bifurcation"] * sweep.has_diagram
 
 
 def _plan(

@@ -118,6 +118,9 @@ class Experiment(SimulateOptions):
         names = getattr(self.system, "variables", ())
         if self.variable not in (None, *names):
             raise ValueError(f"variable should be one of {names}")
+        is_field = isinstance(self.system, GridField)
+        if is_field and len(names) > 1 and not self.variable and self.kind != "simulation":
+            raise ValueError(f"variable is required, to say which of {names} is analysed")
         if self.lyapunov and self.noise:
             raise ValueError("lyapunov is of the equation without noise; leave one of them out")
         if self.observe.pool and self.kind != "decomposition":

@@ -45,6 +45,7 @@ _STAGES = [
     Stage("estimate", "estimates", "chaosep.cohorts.estimates:estimate", variables=PER_FILE),
     Stage("share", "shared", "chaosep.cohorts.estimates:share", needs=()),
     Stage("lyapunov", "lyapunov", "chaosep.systems.lyapunov:lyapunov_after", variables=LYAPUNOV),
+    Stage("flow_maxima", "flow_maxima", "chaosep.systems.maxima:maxima_after"),
     Stage("survey", "survey", "chaosep.stats.survey:survey", "simulation", variables=SURVEY),
     Stage(
         "pool",

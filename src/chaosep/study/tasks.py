@@ -17,7 +17,7 @@ from chaosep.study.schema import Experiment
 from chaosep.study.spans import span_of
 from chaosep.study.stages import STAGES, Stage
 from chaosep.study.sweeps import settings
-from chaosep.systems.base import GridField, System
+from chaosep.systems.base import Flow, GridField, System
 from chaosep.systems.catalogue import reference_of
 from chaosep.systems.options import SimulateOptions
 
@@ -114,6 +114,8 @@ class Tasks:
         source: Any = file or list(tasks.values())[-1]
         if point.system and point.lyapunov:
             tasks["lyapunov"] = self._lyapunov(point, point.system, source)
+        if isinstance(point.system, Flow) and self._sweep.has_diagram:
+            tasks["flow_maxima"] = self._maxima(point, point.system, source)
         at_hand: dict[str, Any] = {"data": source, **tasks}
         for stage in self._stages:
             options = None if stage.name in point.skip else stage.options(point)
@@ -191,6 +193,12 @@ class Tasks:
         options |= {"count": count, "duration": duration}
         inputs = {"data": simulation}
         return self._task(STAGES["lyapunov"], options, inputs, cost, equation=reference_of(system))
+
+    def _maxima(self, point: Experiment, flow: Flow, simulation: Task) -> Task:
+        assert point.duration
+        options = {"system": flow.model_dump(mode="json"), "duration": point.duration / 2}
+        cost, inputs = Cost((1, 300), simulation.seconds, copies=0), {"data": simulation}
+        return self._task(STAGES["flow_maxima"], options, inputs, cost, equation=reference_of(flow))
 
     def _estimates(self) -> list[Point]:
         """Each file's length and estimates, and what the files of each setting agree on."""

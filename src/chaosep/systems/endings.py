@@ -36,6 +36,7 @@ class Ending:
     system: dict[str, Any]
     options: dict[str, Any]  # those that a run which goes on inherits
     stream: dict[str, Any]  # the state of the noise's generator
+    checksum: int = 0  # of the last sample, by which an edit shows
 
     @property
     def time(self) -> float:

@@ -26,12 +26,11 @@ class EquationStepper(Stepper):
         gives_derivative = scheme.step is not None and not callable(scheme.constants)
         self._tolerance = scheme.tolerance if gives_derivative else 0.0
         self._plain = stepping.runge_kutta if gives_derivative else stepping.iterate
-        self._least = 0.0
 
     def advance(self, state: Array, states: Array, interval: float, noise: Noise | None) -> int:
         def take(part: Array, interval: float, steps: int) -> int:
             if noise is None:
-                return self._call(self._plain, state, part, steps, interval, state.size, 0.0)
+                return self._call(self._plain, state, part, steps, interval, state.size)
             steps *= 1 if self._scheme.step is None else 2
             kicks = self._kicks(noise, len(part), steps, interval, state.size)
             return self._call(stepping.take_noisy_steps, state, part, steps, interval, kicks)
@@ -54,18 +53,15 @@ class EquationStepper(Stepper):
         return generator.standard_normal((count, state.size))[:, self._originals(state.size)].copy()
 
     def stretch(self, state: Array, vectors: Array, growth: Array, interval: float) -> int:
-        # The nudges must not shrink for ever with a state that comes to rest at zero.
-        self._least = self._least or float(np.abs(state).max()) or 1.0
-        self._least = self._least if self._least > 1e-12 else 1.0
         joined, steps = np.concatenate([state, vectors.ravel()]), self._steps(interval)
-        settings = self._originals(state.size), self._least
+        originals = self._originals(state.size)
         rows, done = max(_AT_ONCE // (joined.size * steps), 1), 0
         for first in range(0, len(growth), rows):
             if done == first:
                 part = growth[first : first + rows]
                 kernel = stepping.take_stretching_steps
                 done += self._call(
-                    kernel, joined, part, steps, interval, *settings, width=state.size
+                    kernel, joined, part, steps, interval, originals, width=state.size
                 )
         state[:], vectors[:] = joined[: state.size], joined[state.size :].reshape(vectors.shape)
         return done
@@ -114,6 +110,6 @@ class EquationStepper(Stepper):
             state, room = state[:width], room[:, :width]
             errors: Any = "raise" if isinstance(error, ZeroDivisionError) else "ignore"
             with np.errstate(all=errors, under="ignore"):
-                arguments = constants, state, room[-1:], room, *common, state.size, 0.0
+                arguments = constants, state, room[-1:], room, *common, state.size
                 self._plain.py_func(self._scheme.equation, *arguments)
             raise

@@ -24,7 +24,14 @@ _ON_THE_POINTS, _SHOWN = _SHARES.index(2 / 3), _SHARES.index(1)
 _STEPS_AT_ONCE = 16
 _STEPS_BETWEEN_GAUGINGS = 200
 _SHORTEST = 2.0**-36  # of an interval; beyond this, the solution is running away
-_NUDGE = 1e-7
+_NUDGE, _LEAST_SIZE = 1e-7, 1e-3  # of the state, which may come to rest at zero
+_STRETCH_TOLERANCE, _INTERVALS_BETWEEN_CHECKS = (
+    2e-4,
+    8,
+)  # of the logarithm of a perturbation's growth
+_LOST = (
+    1e-4  # a perturbation that has shrunk so far is lost in rounding, and needs a shorter interval
+)
 
 
 @dataclass
@@ -51,6 +58,8 @@ class ExponentialStepper(Stepper):
         if self._level(_ON_THE_POINTS).depends_on_place():  # a coarser grid might miss where
             self._lowest = max(self._lowest, _ON_THE_POINTS)
         self._taken: list[tuple[int, int, float]] = []  # the last interval's level, steps and step
+        self._longest = math.inf  # step, as perturbations require
+        self._intervals_unchecked = _INTERVALS_BETWEEN_CHECKS
 
     def advance(self, state: Array, states: Array, interval: float, noise: Noise | None) -> int:
         coefficients, notes = self._modes.coefficients(state), _Notes(*state[-NOTES:].tolist())
@@ -78,17 +87,47 @@ class ExponentialStepper(Stepper):
         """A nudged copy for each perturbation takes the very steps that the state took."""
         self._lowest = max(self._lowest, _ON_THE_POINTS)  # they have detail that the state lacks
         for sample in range(len(growth)):
-            nudge = _NUDGE * (np.linalg.norm(state[:-NOTES]) or 1)
-            nudged = state + nudge * vectors
-            if not self.advance(state, state[None].copy(), interval, None):
-                return sample
-            for coefficients in self._modes.coefficients(nudged):
-                for level, count, step in self._taken:
-                    self._load(level, coefficients).steps(count, step)
-                    self._store(level, coefficients)
-            vectors[:, :-NOTES] = (nudged - state)[:, :-NOTES] / nudge
+            start, is_accurate = state.copy(), False
+            nudge = _NUDGE * max(float(np.linalg.norm(start[:-NOTES])), _LEAST_SIZE)
+            nudged = start + nudge * vectors
+            while not is_accurate:
+                state[:] = start
+                if not self.advance(state, state[None].copy(), interval, None):
+                    return sample
+                vectors[:, :-NOTES] = (self._followed(nudged) - state)[:, :-NOTES] / nudge
+                self._intervals_unchecked += 1
+                is_accurate = self._intervals_unchecked < _INTERVALS_BETWEEN_CHECKS or self._check(
+                    np.array([start, nudged[0], nudged[-1]]), vectors[[0, -1]], nudge
+                )
             orthonormalise(vectors, growth[sample])
         return len(growth)
+
+    def _followed(self, states: Array, division: int = 1) -> Array:
+        """Other states after the last interval's steps, each divided into so many."""
+        states = states.copy()
+        for coefficients in self._modes.coefficients(states):
+            for level, count, step in self._taken:
+                self._load(level, coefficients).steps(division * count, step / division)
+                self._store(level, coefficients)
+        return states
+
+    def _check(self, starts: Array, vectors: Array, nudge: float) -> bool:
+        """Whether half steps stretch two perturbations alike; a state at rest allows any step."""
+        finer = self._followed(starts, 2)[:, :-NOTES]
+        expected = (finer[1:] - finer[0]) / nudge
+        sizes = np.linalg.norm(expected, axis=1)
+        if sizes.min() < _LOST:
+            return True
+        with np.errstate(all="ignore"):
+            error = np.max(np.linalg.norm(vectors[:, :-NOTES] - expected, axis=1) / sizes)
+            allowed = _STRETCH_TOLERANCE * max(np.abs(np.log(sizes)).max(), 0.05)
+            factor = np.clip(np.nan_to_num(0.9 * (allowed / error) ** 0.25), 0.25, 2)
+        step = max(step for _, _, step in self._taken)
+        is_held_back = factor > 1.5 and step > self._longest / 2
+        self._longest, is_accurate = factor * step, error < 2 * allowed
+        if is_accurate and not is_held_back:
+            self._intervals_unchecked = 0
+        return is_accurate
 
     def _cross(
         self, coefficients: Array, notes: _Notes, interval: float, noise: Noise | None
@@ -97,7 +136,7 @@ class ExponentialStepper(Stepper):
         tolerance = (_NOISY_TOLERANCE if noise else _TOLERANCE) / self._refine**4
         self._taken, done = [], 0.0
         while done < 1:
-            share = 1.0
+            share, notes.step = 1.0, min(notes.step, self._longest)
             while done % share or share * interval > _STEPS_AT_ONCE * notes.step:
                 share /= 2
             if share < _SHORTEST:

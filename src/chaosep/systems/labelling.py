@@ -1,14 +1,14 @@
 """Between a system's states and the variables of its result."""
 
+import zlib
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
 from chaosep.arrays import Array
-from chaosep.errors import InputError
 from chaosep.labelled import described, phase_of
-from chaosep.systems.base import Flow, GridField, LowDimensional, System
+from chaosep.systems.base import GridField, LowDimensional, System
 
 
 def room_for(system: System, samples: int) -> Array:
@@ -30,7 +30,6 @@ def labelled(system: System, times: Array, values: Array, attrs: dict[str, Any])
     coords = {"time": described("time", times, "time")}
     if isinstance(system, LowDimensional):
         coords["variable"] = described("variable", system.variables, "state variable")
-        attrs = attrs | {"is_flow": int(isinstance(system, Flow))}
         return xr.Dataset(
             {"state": described(("time", "variable"), values[0], "state")}, coords, attrs
         )
@@ -51,14 +50,22 @@ def labelled(system: System, times: Array, values: Array, attrs: dict[str, Any])
     return xr.Dataset(variables, coords, attrs)
 
 
-def last_state(system: System, result: xr.Dataset) -> Array:
-    """The state at a result's last sample."""
-    last = result.isel(time=-1, missing_dims="ignore")
-    names = system.variables if isinstance(system, GridField) else ("state",)
-    try:
-        values = np.array([last[name].values for name in names])
-        if system.is_complex:
-            values = values * np.exp(1j * np.array([last[phase_of(name)] for name in names]))
-        return values.reshape(system.state_shape)
-    except (KeyError, ValueError):
-        raise InputError(f"initial should be a result of simulate for {system!r}") from None
+def last_values(system: System, result: xr.Dataset) -> Array | None:
+    """A result's last sample (part, value), unless it has only some of the state."""
+    names = list(system.variables if isinstance(system, GridField) else ["state"])
+    names += list(map(phase_of, names)) * system.is_complex
+    if not set(names) <= set(result.data_vars):
+        return None
+    last = [result.variables[name].isel(time=-1, missing_dims="ignore") for name in names]
+    values = np.concatenate([each.values.ravel() for each in last])
+    parts = 1 + system.is_complex
+    return values.reshape(parts, -1) if values.size == parts * system.size else None
+
+
+def checksum_of(values: Array) -> int:
+    return zlib.crc32(values.astype(float, copy=False).tobytes())
+
+
+def as_state(system: System, values: Array) -> Array:
+    joined = values[0] * np.exp(1j * values[1]) if system.is_complex else values[0]
+    return joined.reshape(system.state_shape)

@@ -23,7 +23,7 @@ from chaosep.work import working
 _BLOCKS, _ALIGNING = 128, 0.1  # the perturbations first turn for this share of the duration
 # An average needs less accuracy than an orbit, so a flow takes longer steps.
 _LONGER_STEPS, _LOOSER = 5, 1000
-_MOST_STRETCH = 5.0  # the logarithm of a factor, between two orthonormalisations
+_MOST_STRETCH = 2.0  # the logarithm of a factor, between two orthonormalisations
 _MOST_ROWS = 2**14
 _ZERO_ERRORS = 2  # an exponent within so many errors of zero is taken as zero
 

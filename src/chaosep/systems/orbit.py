@@ -13,7 +13,7 @@ from chaosep.systems.base import Noise, Scheme, System
 from chaosep.systems.compiling import try_out
 from chaosep.systems.endings import Clock, Ending
 from chaosep.systems.equation_stepper import stepper_of
-from chaosep.systems.labelling import last_state
+from chaosep.systems.labelling import as_state, checksum_of, last_values
 from chaosep.systems.options import StartOptions
 
 CHUNK_VALUES = 2**17
@@ -90,10 +90,11 @@ class Orbit:
         self._generator.bit_generator.state = ending.stream
         self.transient, self.initial = 0, None
 
-    def ending(self) -> Ending:
+    def ending(self, last_sample: Array) -> Ending:
         options = self._options | {"is_general": self._is_general}
         stream = dict(self._generator.bit_generator.state)
-        return Ending(self.state, self.sample, self.clock, _described(self.system), options, stream)
+        system, checksum = _described(self.system), checksum_of(last_sample)
+        return Ending(self.state, self.sample, self.clock, system, options, stream, checksum)
 
     def diverged(self, time: float) -> DivergenceError:
         return DivergenceError(
@@ -114,15 +115,16 @@ class Orbit:
     def _go_on(self, earlier: xr.Dataset) -> Array:
         ending = Ending.of(earlier)
         if ending is None:
-            return self._go_on_from_the_last_sample(earlier)
+            return self._go_on_from_the_last_sample(earlier, is_edited=False)
+        is_alike = ending.system == _described(self.system)
+        before = self.system if is_alike else _rebuilt(self.system, ending.system)
+        shown = last_values(before, earlier)
+        if shown is not None and checksum_of(shown) != ending.checksum:
+            return self._go_on_from_the_last_sample(earlier, is_edited=True)
         if ending.options["seed"] == self._options["seed"]:
             self._generator.bit_generator.state = ending.stream
         refine, is_general = ending.options["refine"], ending.options["is_general"]
-        is_same = (ending.system, refine, is_general) == (
-            _described(self.system),
-            self._options["refine"],
-            self._is_general,
-        )
+        is_same = is_alike and (refine, is_general) == (self._options["refine"], self._is_general)
         if is_same and not self.transient and ending.clock.interval == self.clock.interval:
             self.sample, self.clock = ending.sample, ending.clock
             return ending.state
@@ -132,7 +134,6 @@ class Orbit:
             self.clock = replace(self.clock, age=age + self.transient)
             return ending.state
 
-        before = _rebuilt(self.system, ending.system)
         scheme = _scheme(before, refine, is_general)
         state = _at_rest(scheme, ending.state[None], np.array([age]))
         if scheme.in_full and len(before.state_shape) == len(self.system.state_shape):
@@ -143,10 +144,11 @@ class Orbit:
         values = scheme.decode(state)[0]
         return self._encode(values[0] + 1j * values[1] if self.system.is_complex else values)
 
-    def _go_on_from_the_last_sample(self, earlier: xr.Dataset) -> Array:
-        values = last_state(self.system, earlier)
-        state = self._encode(values)
-        if self.scheme.in_full and self.scheme.in_full(state).size > values.size:
+    def _go_on_from_the_last_sample(self, earlier: xr.Dataset, is_edited: bool) -> Array:
+        if (values := last_values(self.system, earlier)) is None:
+            raise InputError(f"initial should be a result of simulate for {self.system!r}")
+        state, in_full = self._encode(as_state(self.system, values)), self.scheme.in_full
+        if not is_edited and in_full and in_full(state).size > self.system.size:
             raise InputError(
                 "initial does not end where its run did, and its samples may lack the inner grid's "
                 "detail; pass the last result as it came, or an array of values to start anew from"

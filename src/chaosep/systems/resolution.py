@@ -13,11 +13,12 @@ from chaosep.errors import InputError
 from chaosep.systems.base import Noise
 from chaosep.systems.grids import Grid, Operator
 from chaosep.systems.modes import Modes
-from chaosep.systems.transforms import NONE, ROWS, STATE, between, relative, step_error
+from chaosep.systems.transforms import NONE, ROWS, SLOPES, STATE, between, relative, step_error
 
 _SHOW = 4  # the stage that puts the state on the grid
 _SERIES_TERMS = 18
 _KEPT_STEPS = 12
+_SWING_TIME = 10.0  # a mean's swing is how far it would drift in this time
 _HORIZON = 1.0  # an error counts for less if the equation damps it sooner than this
 
 
@@ -37,6 +38,7 @@ class Resolution:
 
         all_rates = rates_of(system, grid)
         self.rates = np.ascontiguousarray(all_rates[:, places])
+        self._mean_rates, self._swing = self.rates[:, self._mean], 0.0
         self._damping = self.rates.real.max(axis=1, keepdims=True) - self.rates.real
         # What is dropped would have lasted for a unit of time, or as long as the equation lets it.
         self._dropped = 1 / np.maximum(np.abs(all_rates), 1) ** 2
@@ -73,6 +75,8 @@ class Resolution:
         """Take steps. Returns their largest error, as a third-order method would have it."""
         factors, (weights, _), arrays = self._factors(step), self._weights(step), self._arrays
         evaluate, largest = self._evaluate, 0.0
+        drifts = self._mean_rates * self.state[:, self._mean] + self._work[SLOPES, :, self._mean]
+        self._swing = _SWING_TIME * max(map(abs, drifts.tolist()))
         is_apart = True
         for left in range(count, 0, -1):
             if noise:
@@ -85,7 +89,7 @@ class Resolution:
             evaluate()
             is_apart = left == 1 or noise is not None  # else the next step begins in the same call
             between(0, NONE if is_apart else 0, factors, *arrays)
-            error = step_error(self._work, weights, self._mean)
+            error = step_error(self._work, weights, self._mean, self._swing)
             if not math.isfinite(error):
                 return math.inf
             largest = max(largest, error)
@@ -95,12 +99,14 @@ class Resolution:
 
     def difference(self, other: Array, step: float) -> float:
         """How far another state is from this one, as the error of a step."""
-        return relative(self.state - other, self._weights(step)[1], self.state, self._mean)
+        return relative(
+            self.state - other, self._weights(step)[1], self.state, self._mean, self._swing
+        )
 
     def loss(self) -> float:
         """How much of the last slope lay in waves that are too short for this grid."""
         spectra = self._spectra[: len(self.state)].reshape(len(self.state), -1)
-        return relative(spectra, self._dropped, self.state, self._mean)
+        return relative(spectra, self._dropped, self.state, self._mean, self._swing)
 
     def _evaluate(self) -> Any:
         slope = self._system.nonlinear(self._u, self._grid)

@@ -110,4 +110,6 @@ class Run:
         """The latest samples."""
         orbit = self.orbit
         times = orbit.clock.times(orbit.latest(values.shape[1]))
-        return labelled(self.system, times, values, self._attributes | orbit.ending().attributes())
+        return labelled(
+            self.system, times, values, self._attributes | orbit.ending(values[:, -1]).attributes()
+        )

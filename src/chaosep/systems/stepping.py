@@ -2,7 +2,7 @@
 
 Each fills a row of `states` for each interval, and returns how many it did before any blow-up. The
 state may be followed by perturbations of the same `width`. Those obey the equation's linearisation,
-which is found by nudging the state along each of them; `least` is a floor for the state's size.
+which is found by nudging the state along each of them.
 """
 
 import functools
@@ -10,7 +10,6 @@ import math
 from typing import Any
 
 import numba
-import numpy as np
 from numba import types
 from numba.extending import register_jitable
 
@@ -20,16 +19,17 @@ from chaosep.systems.compiling import EQUATION, FUSED, VECTOR
 
 ROOM = 6  # the rows, each like the state, in which a stepper works
 _MOST_HALVINGS, _MOST_SLOWDOWN = 24, 2000  # beyond these, the solution is running away
-_NUDGE = 3e-8  # of the state's size; near the root of the rounding error
+_NUDGE, _LEAST_NUDGE = 3e-8, 1e-11  # of the state's size; the first is near the root of rounding
+_LEAST_SIZE = 1e-3  # nudges must not vanish with a state that comes to rest at zero
 
 _MATRIX, _COUNT, _NUMBER = types.float64[:, ::1], types.int64, types.float64
 # Equations arrive as function pointers, so that one cached stepper serves them all.
 _COMMON = (types.FunctionType(EQUATION), VECTOR, VECTOR, _MATRIX, _MATRIX, _COUNT, _NUMBER, _NUMBER)
 _FURTHER = {
-    "iterate": (_COUNT, _NUMBER),
-    "runge_kutta": (_COUNT, _NUMBER),
+    "iterate": (_COUNT,),
+    "runge_kutta": (_COUNT,),
     "take_noisy_steps": (_MATRIX,),
-    "take_stretching_steps": (_COUNT[::1], _NUMBER),
+    "take_stretching_steps": (_COUNT[::1],),
 }
 # They allocate nothing. Counting references to their arrays would take longer than a small system.
 _kernel = functools.partial(numba.njit, cache=True, nogil=True, _nrt=False)
@@ -45,24 +45,26 @@ def ready(stepper: Any) -> Any:
 
 @register_jitable(_nrt=False, forceinline=True)
 def _evaluate(
-    equation: Equation, state: Array, constants: Array, out: Array, nudged: Array, least: float
+    equation: Equation, state: Array, constants: Array, out: Array, nudged: Array
 ) -> None:
     if nudged.size == state.size:
         equation(state, constants, out)
     else:
-        _linearised(equation, state, constants, out, nudged, least)
+        _linearised(equation, state, constants, out, nudged)
 
 
 @register_jitable(_nrt=False)
 def _linearised(
-    equation: Equation, state: Array, constants: Array, out: Array, nudged: Array, least: float
+    equation: Equation, state: Array, constants: Array, out: Array, nudged: Array
 ) -> None:
     width = nudged.size
     equation(state[:width], constants, out[:width])
-    size = least
+    size = _LEAST_SIZE
     for i in range(width):
         size = max(size, abs(state[i]))
-    nudge, inverse, first = _NUDGE * size, 1 / (_NUDGE * size), width
+    # A large value may be an angle, on which the equation still depends at a scale of 1.
+    nudge = max(_NUDGE * min(size, math.sqrt(size)), _LEAST_NUDGE * size)
+    inverse, first = 1 / nudge, width
     while first < state.size:  # a range with a step would cost a division
         vector, change = state[first : first + width], out[first : first + width]
         for i in range(width):
@@ -84,12 +86,11 @@ def iterate(
     interval: float,
     tolerance: float,
     width: int,
-    least: float,
 ) -> int:
     following, nudged = room[0], room[1, :width]
     for sample in range(len(states)):
         for _ in range(steps):
-            _evaluate(equation, state, constants, following, nudged, least)
+            _evaluate(equation, state, constants, following, nudged)
             for i in range(state.size):
                 state[i] = following[i]
         for i in range(state.size):
@@ -110,7 +111,6 @@ def runge_kutta(
     interval: float,
     tolerance: float,
     width: int,
-    least: float,
 ) -> int:
     """Classical fourth-order steps, halved where they are too coarse and doubled again after.
 
@@ -119,23 +119,23 @@ def runge_kutta(
     """
     size = state.size
     first, middle, last, trial, nudged = room[0], room[1], room[2], room[3], room[4, :width]
-    _evaluate(equation, state, constants, first, nudged, least)
+    _evaluate(equation, state, constants, first, nudged)
     for sample in range(len(states)):
         step, left, halvings, tries = interval / usual_steps, usual_steps, 0, 0
         while left:
             for i in range(size):
                 trial[i] = state[i] + 0.5 * step * first[i]
-            _evaluate(equation, trial, constants, middle, nudged, least)
+            _evaluate(equation, trial, constants, middle, nudged)
             for i in range(size):
                 trial[i] = state[i] + 0.5 * step * middle[i]
-            _evaluate(equation, trial, constants, last, nudged, least)
+            _evaluate(equation, trial, constants, last, nudged)
             for i in range(size):
                 middle[i] += last[i]
                 trial[i] = state[i] + step * last[i]
-            _evaluate(equation, trial, constants, last, nudged, least)
+            _evaluate(equation, trial, constants, last, nudged)
             for i in range(size):
                 trial[i] = state[i] + step / 6 * (first[i] + 2 * middle[i] + last[i])
-            _evaluate(equation, trial, constants, middle, nudged, least)
+            _evaluate(equation, trial, constants, middle, nudged)
 
             accurate = ample = True
             for i in range(size):
@@ -168,18 +168,15 @@ def _cross(
     interval: float,
     tolerance: float,
     width: int,
-    least: float,
 ) -> bool:
     """One interval. With a tolerance the equation gives the derivative, and else the next state."""
     after = room[ROOM - 1 :]
     if tolerance:
         done = runge_kutta(
-            equation, constants, state, after, room, steps, interval, tolerance, width, least
+            equation, constants, state, after, room, steps, interval, tolerance, width
         )
     else:
-        done = iterate(
-            equation, constants, state, after, room, steps, interval, tolerance, width, least
-        )
+        done = iterate(equation, constants, state, after, room, steps, interval, tolerance, width)
     return done == 1
 
 
@@ -200,7 +197,7 @@ def take_noisy_steps(
     for sample in range(len(states)):
         for step in range(steps + 1):
             if step and not _cross(
-                equation, constants, state, room, 1, interval / steps, tolerance, size, 0.0
+                equation, constants, state, room, 1, interval / steps, tolerance, size
             ):
                 return sample
             for i in range(size):
@@ -241,13 +238,12 @@ def take_stretching_steps(
     interval: float,
     tolerance: float,
     originals: Array,
-    least: float,
 ) -> int:
     """The rows that it fills are those of `Stepper.stretch`."""
     width = len(originals)
     vectors = state[width:].reshape(-1, width)
     for sample in range(len(growth)):
-        if not _cross(equation, constants, state, room, steps, interval, tolerance, width, least):
+        if not _cross(equation, constants, state, room, steps, interval, tolerance, width):
             return sample
         # A copy that rounding has parted from its original would pass for a neutral direction.
         for k in range(len(vectors)):

@@ -53,10 +53,11 @@ def _power(value: Any) -> float:
 
 
 @numba.njit(cache=True, nogil=True, fastmath={"contract", "reassoc"})
-def relative(change: Array, weights: Array, state: Array, mean: int) -> float:
+def relative(change: Array, weights: Array, state: Array, mean: int, swing: float) -> float:
     """The weighted size of a change (variable, wave), relative to the state; the largest of all.
 
-    A variable's pattern is measured apart from its `mean`, so that a faint one is followed too.
+    A variable's pattern is measured apart from its `mean`, so that a faint one is followed too. For
+    the same reason, a mean counts as no larger than the `swing`.
     """
     whole = 1e-290
     for variable in range(len(state)):
@@ -73,7 +74,7 @@ def relative(change: Array, weights: Array, state: Array, mean: int) -> float:
         if change.shape[1] == state.shape[1]:
             shifted = _power(change[variable, mean]) * weights[variable, mean]
             share = max(moved - shifted, 0.0) / pattern + shifted / (
-                pattern + _power(state[variable, mean])
+                pattern + min(_power(state[variable, mean]), swing * swing)
             )
         if not share <= largest:  # which keeps a NaN
             largest = share if largest == largest else largest
@@ -81,13 +82,13 @@ def relative(change: Array, weights: Array, state: Array, mean: int) -> float:
 
 
 @numba.njit(cache=True, nogil=True)
-def step_error(work: Array, weights: Array, mean: int) -> float:
+def step_error(work: Array, weights: Array, mean: int, swing: float) -> float:
     """After a step, from its last slope and the next one's first. It overwrites the former."""
     last = work[SLOPES + 3]
     for v in range(work.shape[1]):
         for k in range(work.shape[2]):
             last[v, k] -= work[SLOPES, v, k]
-    return relative(last, weights, work[STATE], mean)
+    return relative(last, weights, work[STATE], mean, swing)
 
 
 @register_jitable(fastmath=FUSED)
