@@ -28,19 +28,22 @@ def fit_sech(places: Array, values: Array) -> tuple[float, float, Array, float]:
     """
     peak, dimensions = np.abs(values).argmax(), len(places)
     shape = values / values[peak]
-    step = np.ptp(places[0]) / (len(np.unique(places[0])) - 1)
-    width = np.count_nonzero(shape > 0.5) ** (1 / dimensions) * step
+    volume = np.prod(np.ptp(places, axis=1)) * np.count_nonzero(shape > 0.5) / (len(values) - 1)
+    width = volume ** (1 / dimensions)
     scaled = (places - places[:, [peak]]) / width
 
+    def distances(away: Array) -> Array:
+        return np.abs(away[0]) if dimensions == 1 else np.hypot(*away)
+
     def misses(guess: Array) -> Array:
-        return sech(np.linalg.norm(scaled - guess[2:, None], axis=0), guess[0], guess[1], 0) - shape
+        return sech(distances(scaled - guess[2:, None]), guess[0], guess[1], 0) - shape
 
     def slopes(guess: Array) -> Array:
-        (height, rate), away = guess[:2], scaled - guess[2:, None]
-        distance = np.maximum(np.linalg.norm(away, axis=0), 1e-300)
+        height, rate, away = guess[0], guess[1], scaled - guess[2:, None]
+        distance = distances(away) + 1e-300
         unit = sech(distance, 1, rate, 0)
         fall = height * unit * np.tanh(rate * distance)
-        return np.array([unit, -fall * distance, *(fall * rate * away / distance)])
+        return np.concatenate([[unit, -fall * distance], fall * rate / distance * away])
 
     with warnings.catch_warnings(action="ignore"):  # R² tells of a fit that does not converge
         start = [1, 2.6, *[0] * dimensions]

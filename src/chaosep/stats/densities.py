@@ -37,10 +37,10 @@ def pooled(data: xr.DataArray) -> tuple[Array, float | None]:
     return values, step if is_lattice else None
 
 
-def times_of(data: xr.DataArray, places: Array) -> Array:
-    """The sample in time from which each of these `pooled` values comes."""
+def times_of(data: xr.DataArray, places: Array) -> Array | None:
+    """The sample in time of each of these `pooled` values; None if each has its own."""
     if data.ndim == 1:
-        return data["sample"].values[places] if "sample" in data.coords else places
+        return data["sample"].values[places] if "sample" in data.coords else None
     axis = 0 if "time" in data.coords else int(np.argmax(data.shape))
     return places // math.prod(data.shape[axis + 1 :]) % data.shape[axis]
 

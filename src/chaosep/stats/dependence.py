@@ -17,7 +17,9 @@ def variance_of_sum(terms: Array) -> tuple[float, float]:
     """
     levels = [terms]
     while len(levels[-1]) >= 2 * _FEWEST_BLOCKS:
-        levels.append(np.add.reduceat(levels[-1], np.arange(0, len(levels[-1]), 2)))
+        paired = levels[-1][::2].copy()
+        paired[: len(levels[-1]) // 2] += levels[-1][1::2]
+        levels.append(paired)
     blocks = np.array([len(each) for each in levels])
     squares = np.array([each @ each for each in levels])
     if not squares.all():

@@ -22,8 +22,9 @@ def event_intervals(sources: Data, options: EventIntervalOptions) -> xr.DataArra
     """The times between successive threshold crossings of each signal, pooled."""
     signals, windows, step = _signals(sources, options.gaps)
     beyond = signals < options.threshold if options.threshold < 0 else signals > options.threshold
-    signal, time = np.nonzero(beyond[:, 1:] & ~beyond[:, :-1])
-    kept = _uncut(signals, signal, time, _in_one_record(windows, signal, time))
+    signal, time = _where(beyond[:, 1:] & ~beyond[:, :-1])
+    kept = _in_one_record(windows, signal, time)
+    kept = _uncut(signals, signal, time, kept) if options.gaps == "skip" else kept
     return _stretches(signal, time, kept, step, "interval between events")
 
 
@@ -35,16 +36,22 @@ def laminar_lengths(sources: Data, options: LaminarLengthOptions) -> xr.DataArra
     """
     signals, windows, step = _signals(sources, options.gaps)
     laminar = np.abs(signals) < options.threshold
-    signal, time = np.nonzero(laminar[:, 1:] != laminar[:, :-1])
-    is_laminar = _in_one_record(windows, signal, time) & laminar[signal, time + 1][:-1]
-    return _stretches(
-        signal, time, _uncut(signals, signal, time, is_laminar), step, "laminar length"
-    )
+    signal, time = _where(laminar[:, 1:] != laminar[:, :-1])
+    kept = _in_one_record(windows, signal, time) & laminar[signal, time + 1][:-1]
+    kept = _uncut(signals, signal, time, kept) if options.gaps == "skip" else kept
+    return _stretches(signal, time, kept, step, "laminar length")
 
 
 def _signals(sources: Data, gaps: str) -> tuple[Array, Array, float]:
     data = real_signals(sources, gaps)
     return data.values.reshape(len(data), -1).T, windows_of(data), spacing(data, data.dims[0])
+
+
+def _where(is_crossing: Array) -> tuple[Array, Array]:
+    """The signal and the time of each; `np.nonzero` is several times slower on two axes."""
+    time, signal = np.divmod(np.flatnonzero(is_crossing.T), len(is_crossing))
+    order = np.argsort(signal.astype(np.min_scalar_type(len(is_crossing))), kind="stable")
+    return signal[order], time[order]
 
 
 def _in_one_record(windows: Array, signal: Array, time: Array) -> Array:

@@ -39,7 +39,7 @@ def fit_power_law(values: Data, options: RangeOptions) -> xr.Dataset:
     if step:
         given, low, high = (given / unit).round(), np.ceil(low - 1e-6), np.floor(high + 1e-6)
     places = np.flatnonzero((given >= low if low else given > 0) & (given <= high))
-    given = given[places]
+    given = given[places] if len(places) < len(given) else given
     sample = np.sort(given)
     if len(sample) < _FEWEST_VALUES or sample[0] == sample[-1]:
         raise InputError(
@@ -55,8 +55,11 @@ def fit_power_law(values: Data, options: RangeOptions) -> xr.Dataset:
     best = int(np.argmin([fit.distance for fit in fits]))
     law, tail, fit = laws[best], tails[best], fits[best]
 
-    scores = np.where(given >= law.low, logs - means[best], 0)
-    is_sorted = (given == sample).all() or (given == sample[::-1]).all()  # so the order is lost
+    scores = logs - means[best] if low else np.where(given >= law.low, logs - means[best], 0)
+    # Sorted values have lost their order in time.
+    is_sorted = any(
+        given[0] == each[0] and (given == each).all() for each in (sample, sample[::-1])
+    )
     inflation, freedom = (1, np.inf) if is_sorted else _dependence(scores, times_of(values, places))
     error = np.sqrt(inflation * fit.error**2 + _variance_of_choice(fits, fit))
     reason = _objection(law, tail, fit, len(tail) / inflation, is_chosen=not low)
@@ -79,9 +82,9 @@ def _mean_logs(sample: Array, tails: list[Array]) -> list[float]:
     return [sums[len(tail) - 1] / len(tail) for tail in tails]
 
 
-def _dependence(scores: Array, times: Array) -> tuple[float, float]:
+def _dependence(scores: Array, times: Array | None) -> tuple[float, float]:
     """How many times the variance exceeds that for independent values, and how surely."""
-    variance, freedom = variance_of_sum(np.bincount(times - times.min(), scores))
+    variance, freedom = variance_of_sum(scores if times is None else np.bincount(times, scores))
     return max(variance / (scores @ scores), 1), freedom
 
 

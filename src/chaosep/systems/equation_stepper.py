@@ -25,12 +25,11 @@ class EquationStepper(Stepper):
         self._equation = compiled(scheme.equation, scheme.step is None)
         gives_derivative = scheme.step is not None and not callable(scheme.constants)
         self._tolerance = scheme.tolerance if gives_derivative else 0.0
-        self._plain = stepping.runge_kutta if gives_derivative else stepping.iterate
 
     def advance(self, state: Array, states: Array, interval: float, noise: Noise | None) -> int:
         def take(part: Array, interval: float, steps: int) -> int:
             if noise is None:
-                return self._call(self._plain, state, part, steps, interval, state.size)
+                return self._call(stepping.take_steps, state, part, steps, interval)
             steps *= 1 if self._scheme.step is None else 2
             kicks = self._kicks(noise, len(part), steps, interval, state.size)
             return self._call(stepping.take_noisy_steps, state, part, steps, interval, kicks)
@@ -110,6 +109,6 @@ class EquationStepper(Stepper):
             state, room = state[:width], room[:, :width]
             errors: Any = "raise" if isinstance(error, ZeroDivisionError) else "ignore"
             with np.errstate(all=errors, under="ignore"):
-                arguments = constants, state, room[-1:], room, *common, state.size
-                self._plain.py_func(self._scheme.equation, *arguments)
+                arguments = constants, state, room[-1:], room, *common
+                stepping.take_steps.py_func(self._scheme.equation, *arguments)
             raise

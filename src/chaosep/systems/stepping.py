@@ -1,8 +1,8 @@
 """The compiled time steppers for a scheme's `equation`.
 
-Each fills a row of `states` for each interval, and returns how many it did before any blow-up. The
-state may be followed by perturbations of the same `width`. Those obey the equation's linearisation,
-which is found by nudging the state along each of them.
+Each fills a row of `states` for each interval, and returns how many it did before any blow-up.
+Given room for one `nudged` state, the state is followed by perturbations. They obey the
+equation's linearisation, which is found by nudging the state along each of them.
 """
 
 import functools
@@ -26,8 +26,7 @@ _MATRIX, _COUNT, _NUMBER = types.float64[:, ::1], types.int64, types.float64
 # Equations arrive as function pointers, so that one cached stepper serves them all.
 _COMMON = (types.FunctionType(EQUATION), VECTOR, VECTOR, _MATRIX, _MATRIX, _COUNT, _NUMBER, _NUMBER)
 _FURTHER = {
-    "iterate": (_COUNT,),
-    "runge_kutta": (_COUNT,),
+    "take_steps": (),
     "take_noisy_steps": (_MATRIX,),
     "take_stretching_steps": (_COUNT[::1],),
 }
@@ -45,9 +44,9 @@ def ready(stepper: Any) -> Any:
 
 @register_jitable(_nrt=False, forceinline=True)
 def _evaluate(
-    equation: Equation, state: Array, constants: Array, out: Array, nudged: Array
+    equation: Equation, state: Array, constants: Array, out: Array, nudged: Array | None
 ) -> None:
-    if nudged.size == state.size:
+    if nudged is None:
         equation(state, constants, out)
     else:
         _linearised(equation, state, constants, out, nudged)
@@ -75,19 +74,17 @@ def _linearised(
         first += width
 
 
-@_kernel()
-def iterate(
+@register_jitable(_nrt=False)
+def _iterate(
     equation: Equation,
     constants: Array,
     state: Array,
     states: Array,
     room: Array,
     steps: int,
-    interval: float,
-    tolerance: float,
-    width: int,
+    nudged: Array | None,
 ) -> int:
-    following, nudged = room[0], room[1, :width]
+    following = room[0]
     for sample in range(len(states)):
         for _ in range(steps):
             _evaluate(equation, state, constants, following, nudged)
@@ -100,8 +97,8 @@ def iterate(
     return len(states)
 
 
-@_kernel(fastmath=FUSED)
-def runge_kutta(
+@register_jitable(_nrt=False, fastmath=FUSED)
+def _runge_kutta(
     equation: Equation,
     constants: Array,
     state: Array,
@@ -110,7 +107,7 @@ def runge_kutta(
     usual_steps: int,
     interval: float,
     tolerance: float,
-    width: int,
+    nudged: Array | None,
 ) -> int:
     """Classical fourth-order steps, halved where they are too coarse and doubled again after.
 
@@ -118,7 +115,7 @@ def runge_kutta(
     of the error per unit time, so the check needs no evaluation of its own.
     """
     size = state.size
-    first, middle, last, trial, nudged = room[0], room[1], room[2], room[3], room[4, :width]
+    first, middle, last, trial = room[0], room[1], room[2], room[3]
     _evaluate(equation, state, constants, first, nudged)
     for sample in range(len(states)):
         step, left, halvings, tries = interval / usual_steps, usual_steps, 0, 0
@@ -159,25 +156,37 @@ def runge_kutta(
 
 
 @register_jitable(_nrt=False)
-def _cross(
+def _steps(
     equation: Equation,
     constants: Array,
     state: Array,
+    states: Array,
     room: Array,
     steps: int,
     interval: float,
     tolerance: float,
-    width: int,
-) -> bool:
-    """One interval. With a tolerance the equation gives the derivative, and else the next state."""
-    after = room[ROOM - 1 :]
+    nudged: Array | None,
+) -> int:
+    """With a tolerance the equation gives the derivative, and else the next state."""
     if tolerance:
-        done = runge_kutta(
-            equation, constants, state, after, room, steps, interval, tolerance, width
+        return _runge_kutta(
+            equation, constants, state, states, room, steps, interval, tolerance, nudged
         )
-    else:
-        done = iterate(equation, constants, state, after, room, steps, interval, tolerance, width)
-    return done == 1
+    return _iterate(equation, constants, state, states, room, steps, nudged)
+
+
+@_kernel()
+def take_steps(
+    equation: Equation,
+    constants: Array,
+    state: Array,
+    states: Array,
+    room: Array,
+    steps: int,
+    interval: float,
+    tolerance: float,
+) -> int:
+    return _steps(equation, constants, state, states, room, steps, interval, tolerance, None)
 
 
 @_kernel()
@@ -193,11 +202,11 @@ def take_noisy_steps(
     kicks: Array,
 ) -> int:
     """Each interval takes one more row of `kicks` than steps: before, between and after them."""
-    size = state.size
+    size, after = state.size, room[ROOM - 1 :]
     for sample in range(len(states)):
         for step in range(steps + 1):
-            if step and not _cross(
-                equation, constants, state, room, 1, interval / steps, tolerance, size
+            if step and not _steps(
+                equation, constants, state, after, room, 1, interval / steps, tolerance, None
             ):
                 return sample
             for i in range(size):
@@ -242,8 +251,9 @@ def take_stretching_steps(
     """The rows that it fills are those of `Stepper.stretch`."""
     width = len(originals)
     vectors = state[width:].reshape(-1, width)
+    nudged, after = room[ROOM - 2, :width], room[ROOM - 1 :]
     for sample in range(len(growth)):
-        if not _cross(equation, constants, state, room, steps, interval, tolerance, width):
+        if not _steps(equation, constants, state, after, room, steps, interval, tolerance, nudged):
             return sample
         # A copy that rounding has parted from its original would pass for a neutral direction.
         for k in range(len(vectors)):
