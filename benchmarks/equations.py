@@ -112,7 +112,7 @@ def own_field(size):
     return trial(size, GinzburgLandau(), CUBIC)
 
 
-@case("`SwiftHohenberg`, 128²", "time units", 20, 100)
+@case("`SwiftHohenberg`, 128²", "time units", 20, 100, large=False)
 def stripes(size):
     return trial(size, cs.SwiftHohenberg(dimensions=2, points=128, length=60), CUBE, 10, 1)
 
