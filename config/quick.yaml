@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=study.schema.json
-# Both papers and each kind of experiment, in under a minute.
+# Both papers and each kind of experiment, in about a minute.
 # The sizes are too small to settle all of the papers' claims.
 results: results/quick
 experiments:

@@ -99,7 +99,7 @@ def study_reference():
         "[docs/studies.md](../docs/studies.md) explains studies. For completion in an editor, "
         "start yours with `# yaml-language-server: $schema=<this folder>/study.schema.json`.",
         "| File | Study |\n|---|---|\n| `papers.yaml` | Both papers; the default |\n"
-        "| `quick.yaml` | Both papers and each kind of experiment, small: under a minute |\n"
+        "| `quick.yaml` | Both papers and each kind of experiment, small: about a minute |\n"
         "| `studies/` | Further studies, described in their first lines |",
         "## Top level",
         table(Study),

@@ -47,7 +47,7 @@ class LocalCGL(ComplexField):
     @model_validator(mode="before")
     @classmethod
     def _has_fewer_points_in_a_plane(cls, values: Any) -> Any:
-        is_plane = isinstance(values, dict) and values.get("dimensions") == 2
+        is_plane = isinstance(values, dict) and str(values.get("dimensions")) in ("2", "2.0")
         return {"points": _POINTS_IN_A_PLANE, **values} if is_plane else values
 
     @property
