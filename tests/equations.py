@@ -38,7 +38,9 @@ class KortewegDeVries(cs.SpectralField):
         return 1j * grid.k[0] ** 3
 
     def nonlinear(self, u, grid):
-        return -3 * grid.derivative(u**2)
+        slope = grid.derivative(u)
+        slope *= -2 * u  # a derivative is the equation's own array
+        return slope - 2 * grid.derivative(u**2)
 
 
 class Schroedinger(cs.SpectralField):

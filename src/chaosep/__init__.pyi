@@ -45,5 +45,5 @@ from .systems.observation import observe as observe
 from .systems.rossler import Rossler as Rossler
 from .systems.simulation import simulate as simulate
 from .systems.simulation import simulate_chunks as simulate_chunks
-from .systems.spectral_field import SpectralField as SpectralField
+from .systems.spectral.field import SpectralField as SpectralField
 from .systems.swift_hohenberg import SwiftHohenberg as SwiftHohenberg

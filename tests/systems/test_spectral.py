@@ -199,6 +199,7 @@ def test_a_blow_up_is_an_error():
         ({"nonlinear": lambda self, u, grid: u[:5]}, {}, "nonlinear should return"),
         ({"nonlinear": lambda self, u, grid: None}, {}, "nonlinear should return"),
         ({"nonlinear": lambda self, u, grid: grid.derivative(u, axis=1)}, {}, "no axis 1"),
+        ({"nonlinear": lambda self, u, grid: self.x * u}, {}, "make it from grid.x"),
         ({"variables": ("u", "v")}, {}, "an array for each of"),
     ],
 )

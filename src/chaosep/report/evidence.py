@@ -9,7 +9,7 @@ import xarray as xr
 from matplotlib.figure import Figure
 
 from chaosep.intake.series import time_first
-from chaosep.jobs.computing import read_file, require_unchanged
+from chaosep.jobs.calling import read_file, require_unchanged
 from chaosep.labelled import Data
 from chaosep.plots import chaos, fitted, sweeps
 from chaosep.plots.style import label_of

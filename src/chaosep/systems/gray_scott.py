@@ -7,7 +7,7 @@ from pydantic import Field
 
 from chaosep.arrays import Array
 from chaosep.parameters import NonNegative, Positive
-from chaosep.systems.spectral_field import SpectralField
+from chaosep.systems.spectral.field import SpectralField
 
 _SEED_WIDTH, _SEEDS = 0.05, 5  # in the equation's units, and along a unit of its length
 

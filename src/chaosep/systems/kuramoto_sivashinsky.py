@@ -11,7 +11,7 @@ from chaosep.arrays import Array
 from chaosep.parameters import Positive
 from chaosep.systems.base import GridField, Scheme
 from chaosep.systems.resampling import resample
-from chaosep.systems.spectral_field import SpectralField, spectral_scheme
+from chaosep.systems.spectral.field import SpectralField, spectral_scheme
 from chaosep.systems.stencils import RADIUS, central_weights
 
 _SPACING, _STEP = 0.6, 0.1  # in the equation's own units; the fastest-growing wave is 8.9 long

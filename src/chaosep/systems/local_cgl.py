@@ -11,7 +11,7 @@ from chaosep.errors import InputError
 from chaosep.parameters import Positive, Real
 from chaosep.systems.base import ComplexField, Dimensions, Scheme, Stepper
 from chaosep.systems.resampling import resample, resample_square
-from chaosep.systems.spectral_field import SpectralField, spectral_scheme
+from chaosep.systems.spectral.field import SpectralField, spectral_scheme
 from chaosep.systems.stencils import RADIUS, central_weights
 
 MOST_CELLS = {1: 2**20, 2: 2**11}  # along a side, by the dimensions

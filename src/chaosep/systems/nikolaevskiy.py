@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from chaosep.parameters import Real
-from chaosep.systems.spectral_field import SpectralField
+from chaosep.systems.spectral.field import SpectralField
 
 
 class Nikolaevskiy(SpectralField):

@@ -8,10 +8,10 @@ from pydantic import BeforeValidator, Field
 
 from chaosep.parameters import Positive
 from chaosep.systems.base import Dimensions, GridField, GridPoints, Scheme, Stepper
-from chaosep.systems.modes import Modes
+from chaosep.systems.spectral.modes import Modes
 
 if TYPE_CHECKING:
-    from chaosep.systems.grids import Grid
+    from chaosep.systems.spectral.grids import Grid
 
 _TYPICAL_STEP = 0.1  # for estimates of the cost; the stepper finds its own
 
@@ -57,7 +57,7 @@ def spectral_scheme(system: SpectralField, refine: int, points: int) -> Scheme:
     modes = Modes(system, refine)
 
     def stepper() -> Stepper:
-        from chaosep.systems.exponential import ExponentialStepper  # which needs Numba
+        from chaosep.systems.spectral.exponential import ExponentialStepper  # which needs Numba
 
         return ExponentialStepper(system, modes, refine)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.systems.transforms import filtered
+from chaosep.systems.spectral.transforms import filtered
 
 Operator = tuple[int | None, int]  # an axis, or None for the Laplacian, and an order
 

@@ -10,9 +10,9 @@ import numpy as np
 from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.systems.base import Noise, Stepper
-from chaosep.systems.grids import Grid
-from chaosep.systems.modes import NOTES, SPARE, Modes
-from chaosep.systems.resolution import Resolution, rates_of
+from chaosep.systems.spectral.grids import Grid
+from chaosep.systems.spectral.modes import NOTES, SPARE, Modes
+from chaosep.systems.spectral.resolution import Resolution, rates_of
 from chaosep.systems.stepping import orthonormalise
 
 _TOLERANCE = 2.5e-6  # of the steps' error, per unit of time
@@ -55,7 +55,8 @@ class ExponentialStepper(Stepper):
         self._level = functools.cache(lambda level: Resolution(system, modes, self._reaches[level]))
         self._negligible = _NEGLIGIBLE_LOSS / refine**4
         self._lowest = self._coarsest_allowed()
-        if self._level(_ON_THE_POINTS).depends_on_place():  # a coarser grid might miss where
+        # Unlike the grid of points, this one shows up an array that was made for that grid.
+        if self._level(1).depends_on_place():  # a coarse grid might miss where
             self._lowest = max(self._lowest, _ON_THE_POINTS)
         self._taken: list[tuple[int, int, float]] = []  # the last interval's level, steps and step
         self._longest = math.inf  # step, as perturbations require

@@ -11,9 +11,17 @@ import scipy
 from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.systems.base import Noise
-from chaosep.systems.grids import Grid, Operator
-from chaosep.systems.modes import Modes
-from chaosep.systems.transforms import NONE, ROWS, SLOPES, STATE, between, relative, step_error
+from chaosep.systems.spectral.grids import Grid, Operator
+from chaosep.systems.spectral.modes import Modes
+from chaosep.systems.spectral.transforms import (
+    NONE,
+    ROWS,
+    SLOPES,
+    STATE,
+    between,
+    relative,
+    step_error,
+)
 
 _SHOW = 4  # the stage that puts the state on the grid
 _SERIES_TERMS = 18
@@ -59,7 +67,7 @@ class Resolution:
         while known != len(self._wanted):  # until the derivatives that it asks for are at hand
             known = len(self._wanted)
             between(NONE, _SHOW, self._work, *self._arrays)
-            self._check(self._evaluate())
+            self._evaluate()
             if known != len(self._wanted):
                 self._allocate()
         self._is_learning = False
@@ -67,8 +75,16 @@ class Resolution:
 
     def depends_on_place(self) -> bool:
         """Whether the nonlinear part asks for the grid's positions."""
-        with np.errstate(all="ignore"):
-            self.load(np.zeros(self.state.shape))
+        try:
+            with np.errstate(all="ignore"):
+                self.load(np.zeros(self.state.shape))
+        except ValueError as error:
+            if "broadcast" not in str(error):
+                raise
+            raise InputError(
+                "nonlinear has an array that is not on the solver's grid; make it from grid.x, "
+                f"not from points or self.x ({str(error).strip()})"
+            ) from error
         return "places" in vars(self._grid)
 
     def steps(self, count: int, step: float, noise: Noise | None = None) -> float:
@@ -108,7 +124,7 @@ class Resolution:
         spectra = self._spectra[: len(self.state)].reshape(len(self.state), -1)
         return relative(spectra, self._dropped, self.state, self._mean, self._swing)
 
-    def _evaluate(self) -> Any:
+    def _evaluate(self) -> None:
         slope = self._system.nonlinear(self._u, self._grid)
         if self._is_learning:
             self._check(slope)
@@ -119,7 +135,6 @@ class Resolution:
                 row[...] = each
         for target, source in self._mirrors:
             target[...] = source
-        return slope
 
     def _check(self, slope: Any) -> None:
         for each in _for_each_variable(slope, self._system, self._grid.shape, "nonlinear"):
@@ -151,8 +166,7 @@ class Resolution:
         self._mirrors = [(self._slope[to], self._slope[of]) for to, of in mirrors]
         self._mirrors *= self._modes.is_mirrored
         # A derivative at hand would not notice a change to the values.
-        for each in self._u, *self._derivatives.values():
-            each.flags.writeable = False
+        self._u.flags.writeable = False
 
     def _known(self, u: Any, operator: Operator) -> Array | None:
         if u is self._u and self._is_single:
@@ -164,7 +178,7 @@ class Resolution:
         found = self._derivatives.get((variable, operator))  # type: ignore[arg-type]
         if found is None and self._is_learning and variable is not None:
             self._wanted += [(variable, operator)] * ((variable, operator) not in self._wanted)
-        return found
+        return found if found is None else found.copy()  # which the equation may change
 
     def _make_factors(self, step: float) -> Array:
         half, whole = _phis(self.rates * (step / 2)), _phis(self.rates * step)
