@@ -84,7 +84,7 @@ def test_each_experiment_shows_its_evidence_offline(results):
         assert not re.search(r"(src|href)=\"(?!data:)", page)
     assert "Each fit over its data" in pages["lcgl"]
     assert pages["route_to_chaos"].count("<figcaption>The recurrence plot of") == 3
-    assert ["sech_rate" in pages[name] for name in ("lcgl", "ncgl", "checked")] == [
+    assert ["<td>sech_rate<td>" in pages[name] for name in ("lcgl", "ncgl", "checked")] == [
         True,
         False,
         False,

@@ -168,5 +168,6 @@ def test_the_rules_name_every_input_of_their_stages():
     for name, stage in STAGES.items():
         read = set(re.findall(rf'study\.{name}\.reads\("(\w+)"\)', text))
         own = {"estimate": set(), "share": {"estimates"}, "measure": {"datasets"}}
+        own["simulate"] = {"before"}
         assert read == own.get(name, {*stage.needs, *stage.uses})
         assert f"\nrule {name}:" in text

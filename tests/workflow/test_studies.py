@@ -54,13 +54,17 @@ def test_a_sweep_grows_shrinks_and_matches_direct_calls(tmp_path):
         direct = cs.rqa(series, embedding=1, threshold=row.threshold)
         assert found.ENTR.sel(point) == direct.ENTR == pytest.approx(row.ENTR)
         xr.testing.assert_equal(cs.open_point(folder, "series", **point), series)
-    assert {path.name for path in folder.glob("figures/*.png")} == {"curves.png", "maps.png"}
+    assert {path.name for path in folder.glob("figures/*.png")} == {
+        "curves.png",
+        "maps.png",
+        "bifurcation.png",
+    }
     assert f"numpy=={np.__version__}" in (folder / "versions.txt").read_text()
 
     # Going back computes nothing, and leaves nothing of the larger sweep behind.
     assert due(write_study(tmp_path, ROUTE % "[3.6, 4]")) == {
         "summarise": 1,
-        "plot": 2,
+        "plot": 3,
         "report": 1,
     }
     run(study)
