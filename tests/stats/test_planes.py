@@ -9,6 +9,7 @@ from PIL import Image
 
 import chaosep as cs
 from chaosep.decomposition.shape import sech
+from chaosep.stats.decomposed import statistics
 
 
 def plane(values, first="time", period=None):
@@ -113,7 +114,10 @@ def test_pooling_cures_a_short_record():
         cs.observe(field, region=(0.5, 0.515625), points=32, pool=each) for each in (False, True)
     )
     assert not cs.agreement(cs.ica(alone, steps=200)).reproduced
-    assert cs.agreement(cs.ica(pool)).reproduced
+    found = statistics(pool, cs.ica(pool), laminar_range=(2, 100))
+    assert found.reproduced
+    assert np.isnan([found.laminar_exponent, found.mean_interval]).all()
+    assert "record is too short" in found.unsupported.item()
 
 
 def test_figures_keep_the_aspect_ratio_and_a_movie_has_its_frames(tmp_path):

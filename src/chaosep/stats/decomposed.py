@@ -8,17 +8,19 @@ import xarray as xr
 from chaosep.decomposition.agreement import agreement
 from chaosep.decomposition.shape import has_profile
 from chaosep.intake.series import forwards, time_first
-from chaosep.labelled import Data
+from chaosep.labelled import Data, spacing
 from chaosep.provenance import provenance
 from chaosep.stats import signals, vectors
 from chaosep.stats.events import CutByGaps, event_intervals, laminar_lengths
+from chaosep.stats.inputs import windows_of
 from chaosep.stats.options import StatisticsOptions
-from chaosep.stats.record import Reason, Variables, numbers, with_reasons
+from chaosep.stats.record import Reason, Variables, numbers, value_of, with_reasons
 from chaosep.stats.survey import moments
 from chaosep.stats.variables import STATISTICS
 from chaosep.stats.whole_field import whole_field
 
 _MOST_VARIANCE = 0.95
+_STRETCHES_IN_A_RECORD = 10
 _NOT_REPRODUCED = Reason(
     "the parts of the record do not agree on the basis; take a longer one or fewer components"
 )
@@ -110,7 +112,25 @@ def _of_the_basis(field: xr.DataArray, ica: xr.Dataset, options: StatisticsOptio
         variables |= signals.laminar(lengths, options.laminar_range)
     except CutByGaps as error:
         variables["laminar_exponent"] = Reason(error)
+    variables |= _cut_by_joints(sources, variables, options)
     return variables | signals.spreading(ica, options.correlation)
+
+
+def _cut_by_joints(
+    sources: xr.DataArray, found: Variables, options: StatisticsOptions
+) -> Variables:
+    """A pool has many events, but none of its stretches is longer than one window's record."""
+    windows = windows_of(sources)
+    if windows[0] == windows[-1]:
+        return {}
+    longest = np.count_nonzero(windows == windows[0]) / _STRETCHES_IN_A_RECORD
+    names = []
+    if options.laminar_range[1] > longest:
+        names += [name for name in found if str(name).startswith("laminar")]
+    if value_of(found["mean_interval"]) > longest * spacing(sources, sources.dims[0]):
+        names += [name for name in found if "interval" in str(name)]
+    reason = Reason("each window's record is too short for such stretches")
+    return {name: reason for name in names if name in STATISTICS}
 
 
 def _checks(stability: xr.Dataset | None, controls: xr.Dataset | None) -> Variables:
