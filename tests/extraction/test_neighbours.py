@@ -7,8 +7,8 @@ from mixtures import SOURCES, chaos, mixture
 
 import chaosep as cs
 from chaosep.extraction.baselines import baseline
-from chaosep.extraction.nearest import nearest
 from chaosep.extraction.quality import best_linear_output, signal_to_interference
+from chaosep.recurrence.nearest import nearest
 
 
 def ratio(result, source, component=0):
@@ -19,7 +19,7 @@ def ratio(result, source, component=0):
 def test_nearest_neighbours_match_sorting(seed, size, dimension, theiler):
     states = np.random.default_rng(seed).normal(size=(size, dimension)).astype(np.float32)
     times = np.arange(size)
-    found = nearest(states[::7].copy(), times[::7].copy(), states.T.copy(), times, theiler, 3)
+    found = nearest(states[::7], times[::7].copy(), states, times, theiler, 3)
     squares = ((states[::7, None] - states) ** 2).sum(-1)
     squares[abs(times[::7, None] - times) < theiler] = np.inf
     np.testing.assert_allclose(

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from chaosep.arrays import Array
-from chaosep.extraction.nearest import nearest
+from chaosep.recurrence.embedding import Embedding, spread_times
+from chaosep.recurrence.nearest import nearest
 from chaosep.stats.correlations import autocorrelation_of, correlation_time
 
 HORIZONS = (1, 2, 4)  # in delays
@@ -26,26 +27,16 @@ class Effort:
     dimensions: tuple[int, ...] = (2, 4, 8, 16)
 
 
-@dataclass(frozen=True)
-class Embedding:
-    dimension: int
-    delay: int
-
-    @property
-    def span(self) -> int:
-        return (self.dimension - 1) * self.delay
-
-    @classmethod
-    def within(cls, samples: int, dimension: int, delay: int) -> "Embedding":
-        """With the delay nearest to this one that leaves enough of so many samples."""
-        return cls(dimension, max(min(delay, samples // (10 * _LINEAR_LAGS)), 1))
+def fitting(samples: int, dimension: int, delay: int) -> Embedding:
+    """With the delay nearest to this one that leaves enough of so many samples."""
+    return Embedding(dimension, max(min(delay, samples // (10 * _LINEAR_LAGS)), 1))
 
 
 def embeddings_for(series: Array, dimensions: tuple[int, ...]) -> list[Embedding]:
     """Those worth trying. Delays follow the correlation time, and are short for spiky signals."""
     falls = correlation_time(autocorrelation_of(series))
     delays = [round(falls / parts) for parts in _DELAYS_PER_CORRELATION_TIME]
-    tried = (Embedding.within(len(series), size, delay) for delay in delays for size in dimensions)
+    tried = (fitting(len(series), size, delay) for delay in delays for size in dimensions)
     return list(dict.fromkeys(tried))
 
 
@@ -55,16 +46,14 @@ class Analogues:
     def __init__(self, series: Array, embedding: Embedding, effort: Effort) -> None:
         self.series, self.embedding = series, embedding
         delay, reach = embedding.delay, HORIZONS[-1] * embedding.delay
-        self.lags = -delay * np.arange(embedding.dimension)
         first, last = _LINEAR_LAGS * delay, len(series) - reach - 1
         self.times, candidates = (
-            _spread(first, last, count) for count in (effort.queries, effort.library)
+            spread_times(first, last, count) for count in (effort.queries, effort.library)
         )
-        rough = series.astype(np.float32)
         self.matches = nearest(
-            rough[self.times[:, None] + self.lags],
+            embedding.states(series, self.times),
             self.times,
-            rough[self.lags[:, None] + candidates],
+            embedding.states(series, candidates),
             candidates,
             embedding.span + 2 * reach + 1,
             _NEIGHBOURS,
@@ -77,13 +66,13 @@ class Analogues:
         and taken off, which leaves what only a nonlinear rule can predict.
         """
         if corrected:
-            states = self.series[self.times[:, None] + self.lags]
+            states = self.embedding.states(self.series, self.times)
             weights = regression(states, self.series[self.times + offset])
 
         def at(times: Array) -> Array:
             result = values[times + offset]
             if corrected:
-                for lag, weight in zip(self.lags, weights, strict=True):
+                for lag, weight in zip(self.embedding.lags, weights, strict=True):
                     result -= weight * values[times + lag]
             return result
 
@@ -121,12 +110,3 @@ def repeat_time(series: Array) -> int:
 def regression(inputs: Array, targets: Array) -> Array:
     gram = inputs.T @ inputs
     return np.linalg.solve(gram + _RIDGE * len(inputs) * np.eye(len(gram)), inputs.T @ targets)
-
-
-def _spread(first: int, last: int, count: int) -> Array:
-    """Up to `count` times. Golden-ratio steps cover the range evenly and lock to no rhythm."""
-    if last - first < count:
-        return np.arange(first, last + 1)
-    return np.unique(
-        first + (np.arange(count) * 0.6180339887498949 % 1 * (last - first)).astype(np.intp)
-    )

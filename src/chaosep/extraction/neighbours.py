@@ -15,11 +15,11 @@ from chaosep.extraction.analogues import (
     HORIZONS,
     Analogues,
     Effort,
-    Embedding,
     embeddings_for,
     repeat_time,
 )
 from chaosep.extraction.starts import starting_directions
+from chaosep.recurrence.embedding import Embedding
 
 _SIFT, _CLIMB, _POLISH = Effort(400, 2000, (2, 4, 8)), Effort(1000, 5000), Effort(4000, 20_000)
 _CLIMBED_STARTS = 4

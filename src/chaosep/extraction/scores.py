@@ -8,8 +8,9 @@ from chaosep.arrays import Array
 from chaosep.extraction.information import mutual_information
 from chaosep.extraction.options import Score, ScoreOptions
 from chaosep.recurrence.conventions import CONVENTIONS
+from chaosep.recurrence.embedding import embed
 from chaosep.recurrence.measures import banded_determinism, summary
-from chaosep.recurrence.plot import Pairs, Plot, embed
+from chaosep.recurrence.plot import Pairs, Plot
 from chaosep.recurrence.tally import Counting, tallies
 from chaosep.work import Work
 

@@ -7,7 +7,8 @@ search is repeated on the first half of the record, and its output is tested on 
 import numpy as np
 
 from chaosep.arrays import Array
-from chaosep.extraction.analogues import Analogues, Effort, Embedding, repeat_time
+from chaosep.extraction.analogues import Analogues, Effort, fitting, repeat_time
+from chaosep.recurrence.embedding import Embedding
 from chaosep.stats.options import SurrogateOptions
 from chaosep.stats.randomised import draw, matching_ends
 
@@ -26,7 +27,7 @@ def p_value(held_out: Array, embedding: Embedding, rank: int, seed: int) -> floa
     if not series.std() > 0:
         return 1.0
     series = (series - series.mean()) / series.std()
-    embedding = Embedding.within(len(series), embedding.dimension, round(embedding.delay / stride))
+    embedding = fitting(len(series), embedding.dimension, round(embedding.delay / stride))
 
     def gain(values: Array) -> float:
         return max(Analogues(values, embedding, _EFFORT).gain(repeat_time(values)), _LEAST_GAIN)

@@ -16,12 +16,6 @@ _STRIP_BYTES = 2**19
 _FEWEST_ROWS = 64
 
 
-def embed(series: Array, embedding: int, delay: int) -> Array:
-    """Delay vectors of a (time, variable) array, as (state, coordinate)."""
-    count = len(series) - (embedding - 1) * delay
-    return np.concatenate([series[k * delay :][:count] for k in range(embedding)], axis=1)
-
-
 class Pairs:
     """The states of the rows and of the columns, and the distance between them."""
 

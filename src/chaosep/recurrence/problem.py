@@ -12,10 +12,11 @@ from chaosep.intake.steps import numbers_rows
 from chaosep.labelled import Data, as_numbers, is_time_like
 from chaosep.recurrence.batch import Batch, as_fields
 from chaosep.recurrence.conventions import CONVENTIONS, cells_outside
+from chaosep.recurrence.embedding import embed
 from chaosep.recurrence.estimators import FEWEST_SAMPLES, Estimator
 from chaosep.recurrence.gaps import Gaps
 from chaosep.recurrence.options import USUAL_CONVENTION, PlotOptions
-from chaosep.recurrence.plot import Pairs, Plot, embed
+from chaosep.recurrence.plot import Pairs, Plot
 from chaosep.recurrence.thresholds import radii_for_neighbours, radii_for_rates
 from chaosep.work import Work
 

@@ -8,15 +8,22 @@ from chaosep.arrays import Array
 _BLOCK = 256
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
 def nearest(
     queries: Array, query_times: Array, library: Array, times: Array, theiler: int, count: int
 ) -> Array:
-    """The times (query, count) of the nearest states, nearest first.
+    """The times (query, count) of the nearest states of the library, nearest first.
 
-    `queries` is (state, coordinate) and `library` (coordinate, state), in single precision. Both
-    are small and noisy enough that comparing all pairs in vectors beats a tree.
+    Both sets are (state, coordinate), of about unit size, and are compared in single precision.
+    They are small and noisy enough that comparing all pairs in vectors beats a tree.
     """
+    rough = (np.ascontiguousarray(each, np.float32) for each in (queries, library.T))
+    return _nearest(*rough, query_times, times, theiler, count)
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _nearest(
+    queries: Array, library: Array, query_times: Array, times: Array, theiler: int, count: int
+) -> Array:
     found = np.zeros((len(queries), count), np.intp)
     squares = np.full((len(queries), count), 1e30, np.float32)
     block = np.empty(_BLOCK, np.float32)
