@@ -1,0 +1,1 @@
+"""Whether two series are coupled, at which lag, and in which direction."""
