@@ -1,6 +1,5 @@
 """Recurrence quantification of series, trajectories, batches and sliding windows."""
 
-import itertools
 from typing import Any
 
 import numpy as np
@@ -10,11 +9,12 @@ from chaosep.arrays import Array
 from chaosep.errors import InputError
 from chaosep.labelled import Data
 from chaosep.parameters import takes
+from chaosep.recurrence.intervals import Intervals, intervals, passes
 from chaosep.recurrence.labelling import Outcome, labelled
 from chaosep.recurrence.measures import measures
 from chaosep.recurrence.options import RqaOptions
-from chaosep.recurrence.plot import SECONDS_PER_PAIR
-from chaosep.recurrence.problem import CASE_OPTIONS, Case, Problem
+from chaosep.recurrence.plot import SECONDS_PER_PAIR, Plot
+from chaosep.recurrence.problem import Case, Problem
 from chaosep.recurrence.tally import Counting, tallies
 from chaosep.recurrence.variables import measure_names
 from chaosep.work import Work, working
@@ -29,16 +29,19 @@ def rqa(x: Data, options: RqaOptions) -> xr.Dataset:
 
     Returns RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax, Ventr, W,
     Wmax, Wentr, RTE and TREND, with the embedding, delay, theiler and threshold that were used.
+    With `intervals`, each average gets bounds such as `DET_low` and `DET_high`. Where they are NaN,
+    the attribute `no_interval` says why.
     """
     problem = Problem(x, options)
     options = problem.options
     stretches = _stretches(problem, options)
-    members = range(len(problem.first.values))
-    choices = list(itertools.product(members, *map(options.listed, CASE_OPTIONS)))
+    choices = problem.choices()
     cells = (
         options.window**2 if options.window else len(problem.first.data) * len(problem.second.data)
     )
     total = len(choices) * len(stretches) * len(options.listed(options.criterion)) * cells
+    if options.intervals:
+        total *= 1 + passes(problem, options) * len(options.listed("min_line"))
 
     def analyse(choice: tuple[Any, ...], work: Work) -> Outcome:
         return _analyse(problem, problem.case(*choice), stretches, options, work)
@@ -62,14 +65,14 @@ def _analyse(
     problem: Problem, case: Case, stretches: list[slice], options: RqaOptions, work: Work
 ) -> Outcome:
     counting = Counting(problem.convention, case.theiler, options.border)
-    shared = problem.radii(case, work) if options.window and not options.neighbours else None
+    shared = problem.radii(case, work) if options.shares_threshold else None
 
     def analyse(stretch: slice, work: Work) -> Outcome:
         if options.window and (lost := _lost_window(problem, case, stretch, shared)):
             return lost
         plot = problem.plot(case, work, stretch, shared)
         thresholds = [problem.thresholds(each.radii) for each in (plot, plot.joint) if each]
-        outcome = Outcome(case, thresholds, [], [], [plot.pairs.skipped])
+        outcome = Outcome(case, [thresholds], [], [], [plot.pairs.skipped])
         for level, tally in enumerate(tallies(plot, counting, work)):
             main = plot.has_main_diagonal(level)
             for min_line in options.listed("min_line"):
@@ -80,18 +83,26 @@ def _analyse(
             if options.histograms:
                 histograms = diagonal, tally.vertical, tally.white
                 outcome.histograms.append([np.trim_zeros(h[1:], "b").copy() for h in histograms])
+        if options.intervals:
+            outcome.intervals = _intervals(problem, case, plot, stretch, work)
         return outcome
 
     first, *later = work.map(analyse, stretches)
     for outcome in later:
-        first.values += outcome.values
-        first.skipped += outcome.skipped
-        first.histograms += outcome.histograms
-    if later and options.neighbours:
-        first.thresholds = np.nanmean(
-            [each.thresholds for each in (first, *later)], axis=0
-        ).tolist()
+        first.extend(outcome)
     return first
+
+
+def _intervals(
+    problem: Problem, case: Case, plot: Plot, stretch: slice, work: Work
+) -> list[Intervals]:
+    """For each level and each shortest line."""
+    options, found = problem.options, []
+    for value, level in zip(options.listed(options.criterion), plot.split(1), strict=True):
+        for min_line in options.listed("min_line"):
+            single = options.model_copy(update={options.criterion: value, "min_line": min_line})
+            found.append(intervals(problem, single, case, level, work, stretch))
+    return found
 
 
 def _lost_window(
@@ -110,6 +121,9 @@ def _lost_window(
     if shared:
         thresholds = [problem.thresholds(each) for each in shared]
     rows = levels * len(options.listed("min_line"))
-    values = [[np.nan] * len(measure_names(options.band))] * rows
+    nothing = np.full(len(measure_names(options.band)), np.nan)
     histograms = [[np.empty(0, int)] * 3] * levels if options.histograms else []
-    return Outcome(case, thresholds, values, histograms, [pairs[0].skipped])
+    outcome = Outcome(case, [thresholds], [nothing.tolist()] * rows, histograms, [pairs[0].skipped])
+    if options.intervals:
+        outcome.intervals = [Intervals.none(len(nothing), "gaps leave too little of it")] * rows
+    return outcome

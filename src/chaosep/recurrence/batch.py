@@ -85,12 +85,20 @@ class Batch:
         centred /= _or_one(np.abs(centred).max(axis=1, keepdims=True))
         self.values = centred / _or_one(centred.std(axis=1, keepdims=True, where=known))
 
-    def for_estimates(self, member: int) -> Array:
+    def deviations(self, member: int, stretch: slice = slice(None)) -> Array:
+        """The values (time, variable) less their means, with NaN in the gaps."""
+        member = member if self.shape else 0  # one series may be paired with a whole batch
+        values = self.values[member, stretch]
+        if self.whole is not None:
+            values = np.where(self.whole[member, stretch, None], values, np.nan)
+        return values - np.nanmean(values, axis=0)
+
+    def for_estimates(self, member: int, stretch: slice = slice(None)) -> Array:
         """The first variable with NaN in its gaps, of which long ones are cut short."""
-        series = self.values[member, :, 0]
+        series = self.values[member, stretch, 0]
         if self.whole is None:
             return series
-        whole = self.whole[member]
+        whole = self.whole[member, stretch]
         is_near = np.convolve(whole, np.ones(2 * _BRIDGE + 1))[_BRIDGE:-_BRIDGE] > 0
         return np.where(whole, series, np.nan)[is_near]
 

@@ -10,11 +10,11 @@ from chaosep.arrays import Array
 from chaosep.recurrence import lines
 from chaosep.recurrence.plot import Pairs, Plot, clear_window
 from chaosep.recurrence.tally import Counting, Tally, row_ranges
+from chaosep.recurrence.variables import AVERAGES
 from chaosep.work import Work
 
 # In the order of the weights of diagonal, white and black vertical lines.
 _SLOTS = ("DET", "L", "ENTR", "banded_DET", "", "W", "Wentr", "", "LAM", "TT", "Ventr", "RR")
-AVERAGES = tuple(name for name in _SLOTS if name)
 
 
 class Bins:

@@ -7,6 +7,7 @@ would vary between records.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -17,15 +18,14 @@ from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.recurrence.estimators import FEWEST_SAMPLES, Estimator
-from chaosep.recurrence.influence import AVERAGES, Bins, influences, line_weights
-from chaosep.recurrence.labelling import PARAMETERS
+from chaosep.recurrence.influence import Bins, influences, line_weights
 from chaosep.recurrence.measures import measures
-from chaosep.recurrence.options import IntervalOptions
+from chaosep.recurrence.options import ConfidenceOptions, IntervalOptions
 from chaosep.recurrence.plot import SECONDS_PER_PAIR, Plot
 from chaosep.recurrence.problem import Case, Problem
 from chaosep.recurrence.spread import spread
 from chaosep.recurrence.tally import Counting, Tally, tallies
-from chaosep.recurrence.variables import SKIPPED, measure_names
+from chaosep.recurrence.variables import AVERAGES, PARAMETERS, SKIPPED, measure_names
 from chaosep.work import Work, working
 
 _SHARES = ("RR", "DET", "LAM", "banded_DET")
@@ -48,34 +48,13 @@ def rqa_intervals(x: Data, options: IntervalOptions) -> xr.Dataset:
     pairs = problem.pairs(case)[0]
     if pairs.fewest_states < _FEWEST_STATES * options.blocks:
         raise InputError(f"blocks={options.blocks} are too short for this series; use fewer")
-    bins = Bins(pairs, min(_BINS_PER_BLOCK * options.blocks, _MOST_BINS, pairs.fewest_states))
 
-    is_fixed = problem.options.criterion == "threshold" and not problem.is_standardised
-    passes = 2 if is_fixed else 10 if problem.is_joint else 3
-    cells = passes * len(problem.first.data) * len(problem.second.data)
+    cells = passes(problem, problem.options) * len(problem.first.data) * len(problem.second.data)
     with working("Counting lines", cells, cells * SECONDS_PER_PAIR) as work:
         plot = problem.plot(case, work)
-        survey = _Survey(problem, case, bins, work)
-        counts = list(survey.counts(plot if is_fixed else _with_nudges(plot)))
-        parts = survey.weigh(plot, counts[0])
-        indirect = 0 if is_fixed else survey.through_thresholds(plot, counts, parts)
-    if indirect is None:
-        overall = "tied distances make the threshold jump; give a threshold"
-    else:
-        parts += indirect
-        overall = _too_short(problem, case, pairs.fewest_states)
+        estimate, error, low, high, reasons = intervals(problem, problem.options, case, plot, work)
 
-    count, names = counts[0], list(measure_names(options.band))
-    estimate = count.values
-    error, below, above = spread(parts, options.blocks, options.level)
-    reasons = [
-        _by_kind(name, problem) or overall or _lack_of_lines(name, count, options) for name in names
-    ]
-    error = np.where([bool(reason) for reason in reasons], np.nan, error)
-    low = np.maximum(estimate - below, 0)
-    high = np.minimum(estimate + above, np.where(np.isin(names, _SHARES), 1, np.inf))
-    low, high = np.where(np.isnan(error), np.nan, [low, high])
-
+    names = list(measure_names(options.band))
     used = case.parameters() | {"threshold": problem.thresholds(plot.radii)[0]}
     variables = {
         "estimate": described("measure", estimate, "value for the data"),
@@ -91,6 +70,73 @@ def rqa_intervals(x: Data, options: IntervalOptions) -> xr.Dataset:
     return xr.Dataset(variables, {"measure": described("measure", names, "measure")}, attrs)
 
 
+class Intervals(NamedTuple):
+    """Each along the measures."""
+
+    estimate: Array
+    error: Array
+    low: Array
+    high: Array
+    reasons: list[str]  # why there is none
+
+    @classmethod
+    def none(cls, measures: int, reason: str) -> "Intervals":
+        nothing = np.full(measures, np.nan)
+        return cls(nothing, nothing, nothing, nothing, [reason] * measures)
+
+
+def intervals(
+    problem: Problem,
+    options: ConfidenceOptions,
+    case: Case,
+    plot: Plot,
+    work: Work,
+    stretch: slice = slice(None),
+) -> Intervals:
+    """Those of one plot of a stretch of the series. `options` has no list that matters to it."""
+    names, states = list(measure_names(options.band)), plot.pairs.fewest_states
+    if states < _FEWEST_STATES * options.blocks:
+        reason = f"{options.blocks} blocks need {_FEWEST_STATES * options.blocks} states or more"
+        return Intervals.none(len(names), reason)
+    bins = Bins(plot.pairs, min(_BINS_PER_BLOCK * options.blocks, _MOST_BINS, states))
+
+    is_fixed = _is_fixed(problem, options)
+    survey = _Survey(problem, options, case, stretch, bins, work)
+    counts = list(survey.counts(plot if is_fixed else _with_nudges(plot)))
+    parts = survey.weigh(plot, counts[0])
+    indirect = 0 if is_fixed else survey.through_thresholds(plot, counts, parts)
+    if indirect is None:
+        overall = "tied distances make the threshold jump; give a threshold"
+    else:
+        parts += indirect
+        overall = _too_short(problem, case, stretch, states)
+
+    estimate = counts[0].values
+    error, below, above = spread(parts, options.blocks, options.level)
+    fixes_rate = options.criterion in ("rate", "neighbours") and not (is_fixed or problem.is_joint)
+    reasons = [
+        _by_kind(name, fixes_rate) or overall or _lack_of_lines(name, counts[0], options)
+        for name in names
+    ]
+    error = np.where([bool(reason) for reason in reasons], np.nan, error)
+    low = np.maximum(estimate - below, 0)
+    high = np.minimum(estimate + above, np.where(np.isin(names, _SHARES), 1, np.inf))
+    low, high = np.where(np.isnan(error), np.nan, [low, high])
+    return Intervals(estimate, error, low, high, reasons)
+
+
+def passes(problem: Problem, options: ConfidenceOptions) -> int:
+    """How often `intervals` goes over a plot."""
+    return 2 if _is_fixed(problem, options) else 10 if problem.is_joint else 3
+
+
+def _is_fixed(problem: Problem, options: ConfidenceOptions) -> bool:
+    """Whether the threshold is given to the plot, rather than following its values."""
+    if getattr(options, "shares_threshold", False):
+        return True
+    return options.criterion == "threshold" and not problem.is_standardised
+
+
 @dataclass
 class _Count:
     """The lines of one plot, and its measures, of which RR is the first."""
@@ -103,12 +149,22 @@ class _Count:
 class _Survey:
     """Passes over the plots of one case."""
 
-    def __init__(self, problem: Problem, case: Case, bins: Bins, work: Work) -> None:
-        self.problem, self.options, self.bins, self.work = problem, problem.options, bins, work
-        self.counting = Counting(problem.convention, case.theiler, self.options.border)
+    def __init__(
+        self,
+        problem: Problem,
+        options: ConfidenceOptions,
+        case: Case,
+        stretch: slice,
+        bins: Bins,
+        work: Work,
+    ) -> None:
+        self.problem, self.options, self.case, self.stretch = problem, options, case, stretch
+        self.bins, self.work = bins, work
+        self.counting = Counting(problem.convention, case.theiler, options.border)
+        self.lengths = options.listed("min_line")[0], options.band
 
     def counts(self, plot: Plot) -> Iterator[_Count]:
-        min_line, band = self.options.min_line, self.options.band
+        min_line, band = self.lengths
         for level, tally in enumerate(tallies(plot, self.counting, self.work)):
             main = plot.has_main_diagonal(level)
             diagonal, values = measures(tally, self.counting, plot.pairs, main, min_line, band)
@@ -116,7 +172,7 @@ class _Survey:
 
     def weigh(self, plot: Plot, count: _Count) -> Array:
         """The influences (measure, row bin, column bin) at fixed thresholds."""
-        min_line, band = self.options.min_line, self.options.band
+        min_line, band = self.lengths
         weights = line_weights(count.tally, count.diagonal, self.counting, min_line, band)
         found = influences(plot, self.counting, weights, self.bins, self.work)
         none = np.zeros_like(found["RR"])
@@ -132,7 +188,7 @@ class _Survey:
         for which, own in enumerate([replace(plot, joint=None), plot.joint]):
             if own is None:
                 continue
-            if self.options.criterion == "threshold":
+            if self.options.criterion in ("threshold", "threshold_std"):
                 nudges = self._of_log_scale(which) / np.log(_NUDGE)
             else:
                 plain, nudged = self.counts(_with_nudges(own)) if plot.joint else counts
@@ -150,10 +206,12 @@ class _Survey:
 
     def _of_log_scale(self, which: int) -> Array:
         """The influences on the logarithm of the scale that the first or second threshold has."""
-        problem, size = self.problem, self.bins.count
-        batches = problem.first, problem.second
-        sides = (0, 1) if problem.is_cross else (which,)
-        powers = [self.bins.means((batches[k].values[0] ** 2).mean(axis=1), k) for k in sides]
+        problem, case, size = self.problem, self.case, self.bins.count
+        scale = problem.scale(which, case, self.stretch) or 1.0
+        powers = []
+        for side, batch in problem.sides(which).items():
+            deviations = batch.deviations(case.member, self.stretch) / scale
+            powers.append(self.bins.means((deviations**2).mean(axis=1), side))
         power = np.mean(powers, axis=0)
         return np.tile(power - power.mean(), (size, 1)) / (2 * size**2)
 
@@ -172,20 +230,20 @@ def _log_changes(before: _Count, after: _Count) -> Array:
         return np.nan_to_num(np.log(after.values / before.values), posinf=0, neginf=0)
 
 
-def _by_kind(name: str, problem: Problem) -> str:
+def _by_kind(name: str, fixes_rate: bool) -> str:
     if name == "TREND":
         return "it describes this record's drift, and the interval assumes that there is none"
     if name not in AVERAGES:
         return "it rests on one longest line, which does not show how it varies"
-    if name == "RR" and problem.options.criterion != "threshold" and not problem.is_joint:
+    if name == "RR" and fixes_rate:
         return "the threshold was chosen to fix it"
     return ""
 
 
-def _too_short(problem: Problem, case: Case, states: int) -> str:
+def _too_short(problem: Problem, case: Case, stretch: slice, states: int) -> str:
     """Whether the series remembers too much for blocks to be independent."""
     batches = {id(each): each for each in (problem.first, problem.second)}.values()
-    series = [batch.for_estimates(0) for batch in batches]
+    series = [batch.for_estimates(case.member if batch.shape else 0, stretch) for batch in batches]
     memory = max(
         (Estimator(each).correlation_time for each in series if len(each) >= FEWEST_SAMPLES),
         default=1,
@@ -196,7 +254,7 @@ def _too_short(problem: Problem, case: Case, states: int) -> str:
     return f"the series drifts or is too short for its memory: it needs {needed:,} states or more"
 
 
-def _lack_of_lines(name: str, count: _Count, options: IntervalOptions) -> str:
+def _lack_of_lines(name: str, count: _Count, options: ConfidenceOptions) -> str:
     """Whether too few lines differ from the rest to show how a measure varies."""
     if name in ("DET", "L", "ENTR", "banded_DET"):
         histogram = count.diagonal

@@ -1,8 +1,9 @@
-"""The Dataset of `rqa`: a dimension for the batch, for each list and for the windows."""
+"""Results with a dimension for the batch, for each list and for the windows."""
 
 import functools
+import statistics
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,17 @@ import xarray as xr
 from chaosep.arrays import Array
 from chaosep.labelled import coords_along, described
 from chaosep.provenance import provenance
+from chaosep.recurrence.intervals import Intervals
 from chaosep.recurrence.options import RqaOptions
 from chaosep.recurrence.problem import CASE_OPTIONS, Case, Problem
-from chaosep.recurrence.variables import HISTOGRAMS, PARAMETERS, SKIPPED, measure_names
+from chaosep.recurrence.variables import (
+    AVERAGES,
+    BOUNDS,
+    HISTOGRAMS,
+    PARAMETERS,
+    SKIPPED,
+    measure_names,
+)
 
 Sizes = dict[Hashable, int]
 
@@ -23,28 +32,65 @@ class Outcome:
     """What was found for one case."""
 
     case: Case
-    thresholds: list[list[float]]  # (plot, level)
+    thresholds: list[list[list[float]]]  # (window, plot, level)
     values: list[list[float]]  # (window × level × min_line, measure)
     histograms: list[list[Array]]  # (window × level, kind)
     skipped: list[float]  # the share of the states in each window
+    intervals: list[Intervals] = field(default_factory=list)  # (window × level × min_line)
+
+    def extend(self, later: "Outcome") -> None:
+        """Add the next window."""
+        self.thresholds += later.thresholds
+        self.values += later.values
+        self.histograms += later.histograms
+        self.skipped += later.skipped
+        self.intervals += later.intervals
+
+
+class Layout:
+    """The dimensions that the batch and the listed options give to a result."""
+
+    def __init__(self, problem: Problem) -> None:
+        batch, self._options = problem.first, problem.options
+        given = {name: getattr(self._options, name, None) for name in PARAMETERS}
+        self._lists = {name: each for name, each in given.items() if isinstance(each, list)}
+        self.coords = coords_along(batch.data, batch.dims)
+        for name, each in self._lists.items():
+            self.coords[name] = described(name, each, PARAMETERS[name])
+        self.cases = dict(zip(batch.dims, batch.shape, strict=True)) | self.listed(*CASE_OPTIONS)
+        self.levels = self.listed(self._options.criterion)
+
+    def listed(self, *names: str) -> Sizes:
+        return {name: len(self._lists[name]) for name in names if name in self._lists}
+
+    def parameters(
+        self, cases: list[Case], thresholds: Any, windows: Sizes | None = None
+    ) -> dict[str, xr.Variable]:
+        """The values that were used: one number if it was given, or is the same for all cases.
+
+        `thresholds` is (case, plot, level), or with `windows` (case, window, plot, level).
+        """
+        variables = {}
+        for name in ("embedding", "delay", "theiler"):
+            used = [getattr(case, name) for case in cases]
+            along = self.cases if len(set(used)) > 1 else {}
+            variables[name] = variable(along, used if along else used[0], PARAMETERS[name])
+        if (given := self._options.threshold) is not None:
+            variables["threshold"] = variable(self.levels, given, PARAMETERS["threshold"])
+        else:
+            sizes = self.cases | (windows or {}) | self.levels
+            by_plot = np.moveaxis(thresholds, -2, 0)
+            for name, found in zip(("threshold", "joint_threshold"), by_plot, strict=False):
+                variables[name] = variable(sizes, found, PARAMETERS[name])
+        return {name: each for name, each in variables.items() if name not in self._lists}
 
 
 def labelled(
     problem: Problem, options: RqaOptions, starts: list[int], outcomes: list[Outcome]
 ) -> xr.Dataset:
     """`starts` are the first samples of the windows."""
-    batch = problem.first
-    lists = {
-        name: each for name in PARAMETERS if isinstance(each := getattr(options, name, None), list)
-    }
-    coords = coords_along(batch.data, batch.dims)
-    coords |= {name: described(name, each, PARAMETERS[name]) for name, each in lists.items()}
-
-    def listed(*names: str) -> Sizes:
-        return {name: len(lists[name]) for name in names if name in lists}
-
-    cases = dict(zip(batch.dims, batch.shape, strict=True)) | listed(*CASE_OPTIONS)
-    levels, windows = listed(options.criterion), {}
+    batch, layout = problem.first, Layout(problem)
+    coords, cases, levels, windows = layout.coords, layout.cases, layout.levels, {}
     if options.window:
         time = batch.data.dims[0]
         windows[time] = len(starts)
@@ -53,26 +99,37 @@ def labelled(
         coords["start"] = described([time], starts, "first sample of the window")
 
     values = np.array([outcome.values for outcome in outcomes])
-    sizes = cases | windows | levels | listed("min_line")
+    sizes = cases | windows | levels | layout.listed("min_line")
     variables = {
-        name: _variable(sizes, values[..., k], long_name)
+        name: variable(sizes, values[..., k], long_name)
         for k, (name, long_name) in enumerate(measure_names(options.band).items())
     }
-    used = _parameters(options, outcomes, cases, levels)
-    variables |= {name: each for name, each in used.items() if name not in sizes}
+    used = [outcome.case for outcome in outcomes]
+    thresholds = np.array([outcome.thresholds for outcome in outcomes])
+    if options.per_window:
+        variables |= layout.parameters(used, thresholds, windows)
+    elif options.neighbours:
+        variables |= layout.parameters(used, np.nanmean(thresholds, axis=1))
+    else:
+        variables |= layout.parameters(used, thresholds[:, 0])
     if options.gaps == "skip":
         shares = [outcome.skipped for outcome in outcomes]
-        variables["skipped"] = _variable(cases | windows, shares, SKIPPED["skipped"])
+        variables["skipped"] = variable(cases | windows, shares, SKIPPED["skipped"])
     if options.histograms:
         variables |= _histograms(outcomes, cases | windows | levels)
         lengths = np.arange(variables["white_lines"].shape[-1]) + 1
         coords["length"] = described("length", lengths, "line length")
     parameters = options.model_dump(mode="json") | {"step": options.window and options.stride}
+    attrs = provenance("rqa", parameters)
+    if options.intervals:
+        found = [each for outcome in outcomes for each in outcome.intervals]
+        bounds, attrs["no_interval"] = _bounds(found, list(measure_names(options.band)), sizes)
+        variables |= bounds
     if coords or sizes:
-        return xr.Dataset(variables, coords, provenance("rqa", parameters))
+        return xr.Dataset(variables, coords, attrs)
     blank = _blank(tuple((name, each.attrs["long_name"]) for name, each in variables.items()))
     result = blank.copy(data={name: each.data for name, each in variables.items()})
-    result.attrs = provenance("rqa", parameters)
+    result.attrs = attrs
     return result
 
 
@@ -82,27 +139,26 @@ def _blank(long_names: tuple[tuple[str, str], ...]) -> xr.Dataset:
     return xr.Dataset({name: described((), 0.0, long_name) for name, long_name in long_names})
 
 
-def _variable(sizes: Sizes, values: Any, long_name: str) -> xr.Variable:
+def variable(sizes: Sizes, values: Any, long_name: str) -> xr.Variable:
     return described(list(sizes), np.asarray(values).reshape(list(sizes.values())), long_name)
 
 
-def _parameters(
-    options: RqaOptions, outcomes: list[Outcome], cases: Sizes, levels: Sizes
-) -> dict[str, xr.Variable]:
-    """The values that were used: one number if it was given, or is the same for all cases."""
+def _bounds(
+    found: list[Intervals], names: list[str], sizes: Sizes
+) -> tuple[dict[str, xr.Variable], str]:
+    """The ends of the intervals, and a line for each measure that lacks some."""
     variables = {}
-    for name in ("embedding", "delay", "theiler"):
-        used = [getattr(outcome.case, name) for outcome in outcomes]
-        along = cases if len(set(used)) > 1 else {}
-        variables[name] = _variable(along, used if along else used[0], PARAMETERS[name])
-    if options.criterion == "threshold":
-        return variables | {
-            "threshold": _variable(levels, options.threshold, PARAMETERS["threshold"])
-        }
-    by_plot = zip(*(outcome.thresholds for outcome in outcomes), strict=True)
-    for name, found in zip(("threshold", "joint_threshold"), by_plot, strict=False):
-        variables[name] = _variable(cases | levels, found, PARAMETERS[name])
-    return variables
+    lacking: dict[str, list[str]] = {}
+    for k, name in enumerate(names):
+        if name not in AVERAGES:
+            continue
+        for end in ("low", "high"):
+            ends = [getattr(each, end)[k] for each in found]
+            variables[f"{name}_{end}"] = variable(sizes, ends, BOUNDS[f"{name}_{end}"])
+        if reasons := [each.reasons[k] for each in found if each.reasons[k]]:
+            words = f"in {len(reasons)} of {len(found)} plots: {statistics.mode(reasons)}"
+            lacking.setdefault(words, []).append(name)
+    return variables, "\n".join(f"{', '.join(each)} {words}" for words, each in lacking.items())
 
 
 def _histograms(outcomes: list[Outcome], sizes: Sizes) -> dict[str, xr.Variable]:
@@ -112,6 +168,6 @@ def _histograms(outcomes: list[Outcome], sizes: Sizes) -> dict[str, xr.Variable]
         row[: len(histogram)] = histogram
     sizes = sizes | {"length": counts.shape[1]}
     return {
-        name: _variable(sizes, counts[k :: len(HISTOGRAMS)], long_name)
+        name: variable(sizes, counts[k :: len(HISTOGRAMS)], long_name)
         for k, (name, long_name) in enumerate(HISTOGRAMS.items())
     }

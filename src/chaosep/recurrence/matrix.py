@@ -24,18 +24,19 @@ MOST_SPARSE = 500_000_000
 Part = TypeVar("Part")
 
 
-class _Matrix:
+class Matrix:
     """The one plot that the options describe."""
 
     def __init__(self, x: Data, options: PlotOptions) -> None:
         self.problem, self.options = Problem(x, options), options
         self.case = self.problem.only_case()
-        pairs = self.problem.pairs(self.case)[0]
-        self.shape, self.gaps = pairs.shape, pairs.gaps
+        self.pairs = self.problem.pairs(self.case)[0]
+        self.shape, self.gaps = self.pairs.shape, self.pairs.gaps
+        self.window = self.case.theiler if options.theiler else 0  # that is cleared
         self.cells = self.shape[0] * self.shape[1]
         self.attrs: dict[str, Any] = self.case.parameters()
         if options.gaps == "skip":
-            self.attrs["skipped"] = pairs.skipped
+            self.attrs["skipped"] = self.pairs.skipped
         self.attrs |= provenance("recurrence_matrix", options.model_dump())
 
     def parts(self, reduce: Callable[[Array, int], Part]) -> Iterator[Part]:
@@ -43,7 +44,7 @@ class _Matrix:
 
         def part(span: tuple[int, int], work: Work) -> Part:
             strip = plot.strip(*span)[0]
-            clear_window(strip, span[0], self.case.theiler if self.options.theiler else 0)
+            clear_window(strip, span[0], self.window)
             work.done(len(strip) * self.shape[1])
             return reduce(strip, span[0])
 
@@ -69,9 +70,9 @@ def recurrence_matrix(x: Data, options: MatrixOptions) -> Any:
 
     The Theiler window is cleared only if `theiler` is given. The attributes say what was used.
     """
-    matrix = _Matrix(x, options)
+    matrix = Matrix(x, options)
     if options.sparse:
-        return _sparse(matrix)
+        return sparse(matrix)
     if matrix.cells > MOST_CELLS:
         raise InputError(
             f"a dense matrix of {matrix.shape[0]:,} × {matrix.shape[1]:,} needs "
@@ -89,7 +90,8 @@ def recurrence_matrix(x: Data, options: MatrixOptions) -> Any:
     return matrix.labelled(dense, rows, columns, "recurrence")
 
 
-def _sparse(matrix: _Matrix) -> Any:
+def sparse(matrix: Matrix) -> Any:
+    """As a SciPy CSR array."""
     too_many = InputError(
         f"the matrix has more recurrences than the limit of {MOST_SPARSE:,}; lower the threshold"
     )
@@ -114,18 +116,28 @@ def recurrence_density(x: Data, options: DensityOptions) -> xr.DataArray:
 
     With gaps it is the share among the pairs of whole states, and NaN in a bin that has none.
     """
-    matrix = _Matrix(x, options)
-    width = -(-max(matrix.shape) // options.bins)
-    starts = [np.arange(0, size, width) for size in matrix.shape]
+    matrix = Matrix(x, options)
+    width, starts, middles = square_bins(matrix.shape, options.bins)
     counts = np.zeros([len(each) for each in starts])
     for row, part in matrix.parts(
         lambda strip, first: (first // width, lines.binned(strip, first, width, len(starts[1])))
     ):
         counts[row : row + len(part)] += part
     sides = [np.diff(each, append=size) for each, size in zip(starts, matrix.shape, strict=True)]
-    rows, columns = (each + side // 2 for each, side in zip(starts, sides, strict=True))
     if matrix.gaps:
         whole = matrix.gaps.rows, matrix.gaps.columns
         sides = [np.add.reduceat(1.0 * each, at) for each, at in zip(whole, starts, strict=True)]
         sides = [np.where(side, side, np.nan) for side in sides]
-    return matrix.labelled(counts / np.outer(*sides), rows, columns, "share of recurrences")
+    return matrix.labelled(
+        counts / np.outer(*sides), middles[0], middles[1], "share of recurrences"
+    )
+
+
+def square_bins(shape: tuple[int, int], most: int) -> tuple[int, list[Array], list[Array]]:
+    """The width of the bins; and for rows and columns, the first and the middle state of each."""
+    width = -(-max(shape) // most)
+    starts = [np.arange(0, size, width) for size in shape]
+    middles = [
+        each + np.diff(each, append=size) // 2 for each, size in zip(starts, shape, strict=True)
+    ]
+    return width, starts, middles

@@ -1,5 +1,7 @@
 """From the user's series and options to recurrence plots."""
 
+import itertools
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,9 +17,10 @@ from chaosep.recurrence.conventions import CONVENTIONS, cells_outside
 from chaosep.recurrence.embedding import embed
 from chaosep.recurrence.estimators import FEWEST_SAMPLES, Estimator
 from chaosep.recurrence.gaps import Gaps
-from chaosep.recurrence.options import USUAL_CONVENTION, PlotOptions
+from chaosep.recurrence.options import CRITERIA, USUAL_CONVENTION, PlotOptions
 from chaosep.recurrence.plot import Pairs, Plot
 from chaosep.recurrence.thresholds import radii_for_neighbours, radii_for_rates
+from chaosep.scaling import safe_scale
 from chaosep.work import Work
 
 _MOST_FOR_EXACT_WINDOWS = 200_000  # beyond it, the whole plot would cost far more than its windows
@@ -74,9 +77,9 @@ class Problem:
     def __init__(self, data: Data, options: PlotOptions) -> None:
         self.is_cross, self.is_joint = options.cross is not None, options.joint is not None
         others = [each for each in (options.cross, options.joint) if each is not None]
-        fields, has_categories = as_fields([data, *others], options.state_dim)
-        if has_categories:
-            if options.rate or options.neighbours or options.threshold:
+        fields, self.has_categories = as_fields([data, *others], options.state_dim)
+        if self.has_categories:
+            if any(getattr(options, name) for name in CRITERIA):
                 raise InputError("categories recur only when they are equal; give no threshold")
             options = options.model_copy(update={"threshold": 0.0})
         self.options: Any = options
@@ -133,6 +136,11 @@ class Problem:
         is_given = self.options.threshold is not None or self.options.convention != USUAL_CONVENTION
         return None if is_given or len(series) < FEWEST_SAMPLES else Estimator(series).theiler
 
+    def choices(self) -> list[tuple[Any, ...]]:
+        """The arguments of `case`, for each member of the batch and each listed value."""
+        members = range(len(self.first.values))
+        return list(itertools.product(members, *map(self.options.listed, CASE_OPTIONS)))
+
     def only_case(self) -> Case:
         """The case, for functions that take neither a batch nor lists."""
         for name, value in self.options.model_dump().items():
@@ -148,14 +156,14 @@ class Problem:
     def radii(self, case: Case, work: Work) -> list[Array]:
         """The radii that windows share: the whole plot's, followed by those of the joint plot."""
         exact = max(len(self.first.data), len(self.second.data)) <= _MOST_FOR_EXACT_WINDOWS
-        return [self._radii(pairs, case, work, exact) for pairs in self.pairs(case)]
+        return self._radii(self.pairs(case), case, work, slice(None), exact)
 
     def plot(
         self, case: Case, work: Work, stretch: slice = slice(None), radii: list[Array] | None = None
     ) -> Plot:
         """The plot of a stretch of samples, with its own radii unless these are given."""
         pairs = self.pairs(case, stretch)
-        radii = radii or [self._radii(each, case, work) for each in pairs]
+        radii = radii or self._radii(pairs, case, work, stretch)
         return Plot(pairs[0], radii[0], Plot(pairs[1], radii[1]) if self.is_joint else None)
 
     def pairs(self, case: Case, stretch: slice = slice(None)) -> list[Pairs]:
@@ -205,11 +213,31 @@ class Problem:
             series = np.ldexp(digits.astype(np.float32).astype(float), exponents)
         return embed(series, case.embedding, case.delay)
 
-    def _radii(self, pairs: Pairs, case: Case, work: Work, exact: bool = True) -> Array:
-        criterion = self.options.criterion
+    def _radii(
+        self, pairs: list[Pairs], case: Case, work: Work, stretch: slice, exact: bool = True
+    ) -> list[Array]:
+        criterion, convention = self.options.criterion, self.convention
         values = self.options.listed(criterion)
-        if criterion == "threshold":
-            return np.array([[self.convention.radius(value)] for value in values])
         if criterion == "rate":
-            return radii_for_rates(pairs, values, self.convention, case.theiler, work, exact)
-        return radii_for_neighbours(pairs, values, case.theiler, work)
+            return [
+                radii_for_rates(each, values, convention, case.theiler, work, exact)
+                for each in pairs
+            ]
+        if criterion == "neighbours":
+            return [radii_for_neighbours(each, values, case.theiler, work) for each in pairs]
+        units = [1.0] * len(pairs)
+        if criterion == "threshold_std":
+            units = [self.scale(which, case, stretch) for which in range(len(pairs))]
+        return [np.array([[convention.radius(value * unit)] for value in values]) for unit in units]
+
+    def sides(self, which: int) -> dict[int, Batch]:
+        """The series of the first (0) or the joint plot (1), as rows (0) or as columns (1)."""
+        both = dict(enumerate((self.first, self.second)))
+        return both if self.is_cross else {which: both[which]}
+
+    def scale(self, which: int, case: Case, stretch: slice) -> float:
+        """The standard deviation of a plot's series; of several, the root of the mean variance."""
+        parts = [batch.deviations(case.member, stretch) for batch in self.sides(which).values()]
+        parts = [part[np.isfinite(part)] for part in parts]
+        factor = safe_scale(np.concatenate(parts))
+        return math.sqrt(np.mean([np.mean((factor * part) ** 2) for part in parts])) / factor

@@ -1,4 +1,4 @@
-"""What `rqa` reports, by name, with its meaning."""
+"""What `rqa` and `recurrence_network` report, by name, with its meaning."""
 
 MEASURES = {
     "RR": "recurrence rate",
@@ -26,6 +26,7 @@ PARAMETERS = {
     "norm": "norm",
     "threshold": "threshold ε",
     "joint_threshold": "threshold ε of the joint series",
+    "threshold_std": "threshold asked for, in standard deviations",
     "rate": "recurrence rate asked for",
     "neighbours": "number of neighbours",
     "min_line": "shortest line that counts",
@@ -34,6 +35,27 @@ HISTOGRAMS = {
     "diagonal_lines": "number of diagonal lines",
     "vertical_lines": "number of vertical lines",
     "white_lines": "number of white vertical lines",
+}
+# The measures that are averages over lines. Only they can have an interval.
+AVERAGES = ("RR", "DET", "L", "ENTR", "LAM", "TT", "Ventr", "W", "Wentr", "banded_DET")
+BOUNDS = {
+    f"{name}_{end}": f"{words} end of the interval of {name}"
+    for name in AVERAGES
+    for end, words in (("low", "lower"), ("high", "upper"))
+}
+NETWORK = {
+    "transitivity": "transitivity",
+    "clustering": "mean local clustering",
+    "assortativity": "assortativity by degree",
+    "edge_density": "share of the pairs that are linked",
+    "transitivity_dimension": "transitivity dimension",
+    "average_path_length": "mean length of the shortest paths",  # these two with `paths`
+    "diameter": "longest shortest path",
+}
+NODES = {
+    "degree": "number of links",
+    "local_clustering": "local clustering",
+    "closeness": "closeness",  # with `paths`
 }
 
 
