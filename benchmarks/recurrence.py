@@ -8,6 +8,7 @@ import xarray as xr
 from pyunicorn.timeseries import (
     CrossRecurrencePlot,
     JointRecurrencePlot,
+    RecurrenceNetwork,
     RecurrencePlot,
     Surrogates,
 )
@@ -249,6 +250,49 @@ def sparse_neighbours(size):
 def density(size):
     x = inputs.series(size)
     return Trial(lambda: cs.recurrence_density(x, threshold=0.4, **SHAPE))
+
+
+def network_trial(x, **measures):
+    """`measures` gives the peer's name for each of ours."""
+    threshold, paths = float(threshold_for(x)), "average_path_length" in measures
+
+    def peer():
+        network = RecurrenceNetwork(x, threshold=threshold, **UNICORN)
+        return [getattr(network, name)() for name in measures.values()]
+
+    def agree(ours, theirs):
+        for name, values in zip(measures, theirs, strict=True):
+            close(ours[name], values)
+
+    options = {"threshold": threshold, "paths": paths, "convention": "pyunicorn"} | SHAPE
+    return Trial(lambda: cs.recurrence_network(x, **options), {"pyunicorn": peer}, agree)
+
+
+NETWORK = {name: name for name in ("transitivity", "assortativity", "degree")}
+NETWORK |= {"clustering": "global_clustering"}
+
+
+@case("`recurrence_network`, rate 5%", "samples", 500, 2000)
+def network(size):
+    return (network_trial(inputs.series(size, kind), **NETWORK) for kind in KINDS)
+
+
+@case("`recurrence_network` with paths", "samples", 500, 2000, large=False)
+def network_paths(size):
+    paths = {"average_path_length": "average_path_length"}
+    return (network_trial(inputs.series(size, kind), **NETWORK | paths) for kind in KINDS)
+
+
+@case("`distance_matrix`", "samples", 500, 2000)
+def distances(size):
+    x = inputs.series(size)
+    return Trial(lambda: cs.distance_matrix(x, **SHAPE))
+
+
+@case("`surrogates`, 39 twins", "samples", 1000, 10_000, large=False)
+def twins(size):
+    x = inputs.series(size)
+    return Trial(lambda: cs.stats.surrogates(x, kind="twin", count=39, **SHAPE))
 
 
 @case("`rqa_significance`, 39 phase surrogates", "samples", 500, 2000, large=False)
