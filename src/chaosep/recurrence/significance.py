@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -13,18 +13,24 @@ from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.recurrence.analysis import rqa
-from chaosep.recurrence.labelling import PARAMETERS
+from chaosep.recurrence.nulls import NULL_HYPOTHESES, caution
 from chaosep.recurrence.options import LineOptions, SignificanceOptions
 from chaosep.recurrence.plot import SECONDS_PER_PAIR
-from chaosep.recurrence.problem import Problem
-from chaosep.recurrence.variables import measure_names
-from chaosep.stats.randomised import draw, trimmed
+from chaosep.recurrence.problem import Case, Problem
+from chaosep.recurrence.variables import PARAMETERS, measure_names
+from chaosep.recurrence.walks import draw_any
+from chaosep.stats.randomised import trimmed
 from chaosep.work import working
 
 _AT_ONCE = 16
 _SHIFTED_PART = 3  # a third of the record makes room for the shifts
 
-Trial = tuple[xr.DataArray, xr.DataArray | None, Iterator[Array]]
+
+class _Trial(NamedTuple):
+    series: xr.DataArray
+    second: xr.DataArray | None
+    drawn: Iterator[Array]
+    radius: float | None = None  # of a walk
 
 
 @takes(SignificanceOptions)
@@ -34,16 +40,25 @@ def rqa_significance(x: Data, options: SignificanceOptions) -> xr.Dataset:
     Returns `observed(measure)`, `null(surrogate, measure)` and `p_value(measure)`. With matched
     ends the data is trimmed as the surrogates are. With `cross` or `joint`, the null hypothesis is
     that the two series are unrelated: unless a `kind` is given, the second is shifted in time.
+    The attribute `null_hypothesis` says what was tested, and `caution` if the test may mislead.
     """
     problem = Problem(x, options)
     if problem.has_gaps:
         raise InputError("surrogates need a series without gaps; test its longest stretch")
     shared = {name: getattr(problem.options, name) for name in LineOptions.model_fields}
-    shared |= problem.only_case().parameters() | {"state_dim": None}
+    case = problem.only_case()
+    shared |= case.parameters() | {"state_dim": None}
     is_shifted = problem.second is not problem.first and "kind" not in options.model_fields_set
     if problem.options.threshold == 0 and not is_shifted:
         options = _for_categories(options)
-    series, own, drawn = (_shifted if is_shifted else _with_surrogates)(problem, options)
+    if options.kind == "twin" and problem.second is problem.first:
+        raise InputError(
+            "twin surrogates keep the dynamics of a series, so they can only test whether it is "
+            "related to another; give joint or cross, or another kind"
+        )
+    series, own, drawn, radius = (
+        _shifted(problem, options) if is_shifted else _with_surrogates(problem, case, options)
+    )
     relation: dict[str, Any] = (
         {"cross" if problem.is_cross else "joint": own} if own is not None else {}
     )
@@ -80,17 +95,21 @@ def rqa_significance(x: Data, options: SignificanceOptions) -> xr.Dataset:
         "p_value": described("measure", p_values, f"p-value, {options.alternative}"),
         **{name: observed[name].variable for name in PARAMETERS if name in observed},
     }
-    attrs = provenance(
-        "rqa_significance",
-        options.model_dump() | ({"kind": "shift"} if is_shifted else {}),
-        options.seed,
-    )
+    if radius is not None:
+        variables["radius"] = described((), radius, "radius of the walk, in standard deviations")
+    kind = "shift" if is_shifted else options.kind
+    attrs = provenance("rqa_significance", options.model_dump() | {"kind": kind}, options.seed)
+    attrs["null_hypothesis"] = NULL_HYPOTHESES[kind]
+    if words := caution(kind, problem):
+        attrs["caution"] = words
     return xr.Dataset(variables, {"measure": described("measure", names, "measure")}, attrs)
 
 
 def _for_categories(options: SignificanceOptions) -> SignificanceOptions:
     if options.kind != "shuffle" and "kind" in options.model_fields_set:
-        raise InputError("categories have no spectrum for surrogates to keep; give kind='shuffle'")
+        raise InputError(
+            "categories have no spectrum or distance for surrogates to keep; give kind='shuffle'"
+        )
     return options.model_copy(update={"kind": "shuffle"})
 
 
@@ -98,16 +117,18 @@ def _labelled(values: Array) -> xr.DataArray:
     return xr.DataArray(values, dims=["time", "variable"])
 
 
-def _with_surrogates(problem: Problem, options: SignificanceOptions) -> Trial:
+def _with_surrogates(problem: Problem, case: Case, options: SignificanceOptions) -> _Trial:
     """The first series and its surrogates; any second one is held fixed."""
     series = trimmed(_labelled(problem.first.values[0]), options)
-    drawn, second = draw(series.values, options), problem.second.values[0]
-    if problem.second is problem.first:
-        return series, None, drawn
-    return series, _labelled(second if problem.is_cross else second[series["time"]]), drawn
+    drawn, used = draw_any(series.values, options, case.embedding, case.delay)
+    second = None
+    if problem.second is not problem.first:
+        values = problem.second.values[0]
+        second = _labelled(values if problem.is_cross else values[series["time"]])
+    return _Trial(series, second, drawn, used.get("radius"))
 
 
-def _shifted(problem: Problem, options: SignificanceOptions) -> Trial:
+def _shifted(problem: Problem, options: SignificanceOptions) -> _Trial:
     """A stretch of both series, and the second's stretches that begin earlier and later.
 
     Nothing wraps round, so each has all of the series' own dynamics and no seam. The true one is
@@ -122,4 +143,4 @@ def _shifted(problem: Problem, options: SignificanceOptions) -> Trial:
         return series[start : len(series) - span + start]
 
     others = (stretch(second, start) for start in starts if start != true)
-    return _labelled(stretch(first, true)), _labelled(stretch(second, true)), others
+    return _Trial(_labelled(stretch(first, true)), _labelled(stretch(second, true)), others)

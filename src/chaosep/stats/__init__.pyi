@@ -4,7 +4,7 @@ from .densities import density as density
 from .events import event_intervals as event_intervals
 from .events import laminar_lengths as laminar_lengths
 from .fits import fit_power_law as fit_power_law
-from .randomised import surrogates as surrogates
 from .slopes import fit_slope as fit_slope
 from .spectra import spectrum as spectrum
+from .surrogate_series import surrogates as surrogates
 from .topology import defects as defects

@@ -1,8 +1,8 @@
 """Options of the statistics."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from chaosep.intake.options import Gaps
 from chaosep.parameters import Count, Natural, Options, Positive, Real, Seed, rising
@@ -93,16 +93,51 @@ class StatisticsOptions(Options):
     )
 
 
+WALKS = ("twin", "pseudo_periodic")  # the kinds of surrogate that move among embedded states
+
+
 class SurrogateOptions(Options):
-    kind: Literal["shuffle", "phase", "iaaft"] = Field(
+    kind: Literal["shuffle", "phase", "iaaft", "periodic", "pseudo_periodic", "twin"] = Field(
         default="iaaft",
-        description="Keep the distribution, the spectrum, or both.",
+        description="Surrogates keep the distribution, the spectrum, both, a strict cycle, a loose "
+        "one, or the dynamics.",
     )
     count: Annotated[Count, Field(le=100_000)] = Field(
         default=199, description="Number of surrogates."
     )
     match_ends: bool = Field(
         default=True,
-        description="Unless shuffling, trim up to a tenth from each end, so that the ends join.",
+        description="Trim up to a tenth from each end, so that the ends join; not for the kinds "
+        "shuffle and periodic.",
     )
     seed: Seed = Field(default=0, description="Seed of the random numbers.")
+    radius: Positive | None = Field(
+        default=None,
+        description="Of twin and pseudo-periodic surrogates: how near states must be, in standard "
+        "deviations; chosen if not given.",
+    )
+
+    def _refuse_unless_walking(self, *names: str) -> Self:
+        for name in names:
+            if getattr(self, name) is not None and self.kind not in WALKS:
+                raise ValueError(f"{name} is for the kinds {' and '.join(WALKS)}, not {self.kind}")
+        return self
+
+    @model_validator(mode="after")
+    def _radius_has_a_use(self) -> Self:
+        return self._refuse_unless_walking("radius")
+
+
+class SeriesSurrogateOptions(SurrogateOptions):
+    embedding: Annotated[Count, Field(le=1000)] | None = Field(
+        default=None,
+        description="Of twin and pseudo-periodic surrogates: the embedding dimension; as in `rqa` "
+        "if not given.",
+    )
+    delay: Count | None = Field(
+        default=None, description="The delay of that embedding, in samples; likewise."
+    )
+
+    @model_validator(mode="after")
+    def _embedding_has_a_use(self) -> Self:
+        return self._refuse_unless_walking("embedding", "delay")

@@ -1,4 +1,4 @@
-"""Surrogate series, which keep the linear properties of the data and nothing else."""
+"""Surrogate series that keep the values, the spectrum or the cycle of the data."""
 
 from collections.abc import Iterator
 
@@ -7,41 +7,14 @@ import scipy
 import xarray as xr
 
 from chaosep.arrays import Array
-from chaosep.errors import InputError
-from chaosep.intake.series import complete, time_first
-from chaosep.labelled import Data
-from chaosep.parameters import takes
-from chaosep.provenance import provenance
+from chaosep.intake.series import complete
 from chaosep.scaling import safe_scale
-from chaosep.stats.options import SurrogateOptions
+from chaosep.stats.cycles import periodic_part
+from chaosep.stats.options import WALKS, SurrogateOptions
 
-MOST_VALUES = 10**9
 _MOST_CUTS, _JOINED_SAMPLES = 500, 4
 _MOST_ITERATIONS, _LEAST_GAIN = 200, 1e-3
 _BATCH_VALUES, _LARGEST_BATCH = 2**15, 20
-
-
-@takes(SurrogateOptions)
-def surrogates(data: Data, options: SurrogateOptions) -> xr.DataArray:
-    """Surrogates along a last dimension `surrogate`. Several channels keep their correlations.
-
-    With matched ends they are shorter than the data; their time coordinate says which part it is.
-    """
-    series = trimmed(time_first(data), options)
-    if series.size * options.count > MOST_VALUES:
-        raise InputError(
-            f"the surrogates exceed the limit of {MOST_VALUES:.0e} values; lower count"
-        )
-    values = np.empty((options.count, *series.shape))
-    for k, surrogate in enumerate(draw(series.values, options)):
-        values[k] = surrogate
-    attrs = {
-        "long_name": "surrogate",
-        **provenance("surrogates", options.model_dump(), options.seed),
-    }
-    return xr.DataArray(
-        np.moveaxis(values, 0, -1), series.coords, [*series.dims, "surrogate"], attrs=attrs
-    )
 
 
 def trimmed(series: xr.DataArray, options: SurrogateOptions) -> xr.DataArray:
@@ -50,7 +23,7 @@ def trimmed(series: xr.DataArray, options: SurrogateOptions) -> xr.DataArray:
     time = series.dims[0]
     if time not in series.coords:
         series = series.assign_coords({time: range(len(series))})
-    if not options.match_ends or options.kind == "shuffle":
+    if not options.match_ends or options.kind in ("shuffle", "periodic"):
         return series
     return series[matching_ends(series.values.reshape(len(series), -1))]
 
@@ -76,20 +49,29 @@ def matching_ends(values: Array) -> slice:
 
 def draw(values: Array, options: SurrogateOptions) -> Iterator[Array]:
     """Yield the surrogates of an array with time first. They are made a few at a time."""
+    if options.kind in WALKS:
+        raise ValueError(f"{options.kind} surrogates come from recurrence.walks.draw_any")
     generator = np.random.default_rng(options.seed)
     rows = np.ascontiguousarray(values.reshape(len(values), -1).T, float)
     rows = rows * (scale := safe_scale(rows))
+    cycle = periodic_part(rows) if options.kind == "periodic" else None
     at_once = int(np.clip(_BATCH_VALUES // rows.size, 1, _LARGEST_BATCH))
     for first in range(0, options.count, at_once):
         count = min(at_once, options.count - first)
         if options.kind == "phase":
             batch = random_phases(rows, generator, (count, 1))
+        elif cycle is not None:
+            batch = cycle + _shuffled(rows - cycle, generator, count)
         else:
-            batch = np.array([rows[:, generator.permutation(len(values))] for _ in range(count)])
+            batch = _shuffled(rows, generator, count)
             batch = _iaaft(rows, batch) if options.kind == "iaaft" else batch
         yield from (
             each.T.reshape(values.shape) for each in (batch if scale == 1 else batch / scale)
         )
+
+
+def _shuffled(rows: Array, generator: np.random.Generator, count: int) -> Array:
+    return np.array([rows[:, generator.permutation(rows.shape[1])] for _ in range(count)])
 
 
 def random_phases(
