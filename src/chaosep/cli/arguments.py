@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 from chaosep.parameters import Options
 
 Command = Callable[..., None]
-_NOT_OPTIONS = ("kind", "cross", "joint", "state_dim")
+_NOT_OPTIONS = ("cross", "joint", "state_dim")
 _TEXT = ("variable", "time", "delimiter", "decimal", "start", "stop")
 
 
@@ -26,13 +26,19 @@ def with_options(**groups: list[type[Options]]) -> Callable[[Command], Command]:
         }
         for heading, models in groups.items():
             for name, field in (item for model in models for item in model.model_fields.items()):
-                if name not in (*parameters, *_NOT_OPTIONS):
+                if name not in (*parameters, *_NOT_OPTIONS) and not _names_the_model(field):
                     parameters[name] = _parameter(name, field, heading, _help(name, models))
         command.__signature__ = signature.replace(parameters=list(parameters.values()))  # type: ignore[attr-defined]
         command.__annotations__ = {name: each.annotation for name, each in parameters.items()}
         return command
 
     return decorate
+
+
+def _names_the_model(field: FieldInfo) -> bool:
+    """Whether it has only one possible value, as the `kind` of a system has."""
+    kind = field.annotation
+    return typing.get_origin(kind) is typing.Literal and len(typing.get_args(kind)) == 1
 
 
 def _help(name: str, models: list[type[Options]]) -> str:

@@ -8,19 +8,18 @@ from typing import TYPE_CHECKING, Any
 import chaosep as cs
 from chaosep.cli.arguments import given
 from chaosep.cli.outputs import Outputs
+from chaosep.cli.rqa_series import Selection, Series
+from chaosep.cli.rqa_tasks import Network, Task
 from chaosep.cohorts.files import column_name, is_pattern, matching, traits
 from chaosep.cohorts.variables import FILE
 from chaosep.errors import InputError
 from chaosep.io.names import is_zarr
 from chaosep.io.options import ReadOptions
-from chaosep.recurrence.options import RqaOptions
 
 if TYPE_CHECKING:
     import xarray as xr
 
 _LONGEST_HEADER = 10_000
-
-Shaping = Callable[[Any], Any]
 
 
 def names_several(path: Path) -> bool:
@@ -29,10 +28,16 @@ def names_several(path: Path) -> bool:
 
 class Cohort:
     def __init__(
-        self, paths: list[Path], table: Path | None, shaped: Shaping, outputs: Outputs, typed: Any
+        self,
+        paths: list[Path],
+        table: Path | None,
+        task: type[Task],
+        selection: Selection,
+        outputs: Outputs,
+        typed: Any,
     ) -> None:
-        self._shaped, self._reading = shaped, given(typed, ReadOptions)
-        self._options = RqaOptions(**given(typed, RqaOptions))
+        self._task, self._selection, self._reading = task, selection, given(typed, ReadOptions)
+        self._options: Any = task.model(**given(typed, task.model))
         ReadOptions(**self._reading)
         self.files = _files(paths, table)
         for source in table, *map(Path, self.files):
@@ -52,10 +57,12 @@ class Cohort:
         from chaosep.summary.gathering import cohort_notes, gathered
 
         to_estimate = (shared and self._options.open_to_estimates()) or None
-        estimates = dict(self._each(lambda data: estimate(data, rqa=to_estimate)))
+        estimates = dict(self._each(lambda series: estimate(series.data, rqa=to_estimate)))
         agreed = {str(name): each.item() for name, each in share(estimates.values()).items()}
+        if self._task is Network or self._selection.cross is not None:
+            agreed.pop("theiler", None)  # these have a window only if the user gives one
         options = self._options.model_dump() | agreed
-        measures = dict(self._each(lambda data: cs.rqa(data, **options)))
+        measures = dict(self._each(lambda series: self._measures(series, options)))
 
         parts = (
             gathered(
@@ -77,7 +84,11 @@ class Cohort:
             result.coords[column_name(name, map(str, result.variables))] = described(
                 FILE, values, name
             )
-        result.attrs = provenance("rqa", options) | {"kind": "recurrence", "experiment": ""}
+        step = "recurrence_network" if self._task is Network else "rqa"
+        result.attrs = provenance(step, options | self._selection.record()) | {
+            "kind": "recurrence",
+            "experiment": "",
+        }
         words = ", ".join(f"{name} {value}" for name, value in agreed.items())
         remarks = [f"Shared by all files, as the medians of their own estimates: {words}."] * bool(
             agreed
@@ -92,11 +103,21 @@ class Cohort:
 
         return as_table(result, [FILE])
 
-    def _each(self, analyse: Callable[[Any], "xr.Dataset"]) -> Iterator[tuple[int, "xr.Dataset"]]:
+    def _measures(self, series: Series, options: dict[str, Any]) -> "xr.Dataset":
+        result = self._task(series, options).compute()
+        return result.drop_dims("time") if self._task is Network else result
+
+    def _series(self, file: str) -> Series:
+        data = cs.read(file, **self._reading).load()
+        return self._selection.series(Path(file), data, self._reading, keep_name=True)
+
+    def _each(
+        self, analyse: Callable[[Series], "xr.Dataset"]
+    ) -> Iterator[tuple[int, "xr.Dataset"]]:
         for number, file in enumerate(self.files):
             try:
                 if file not in self._reasons:
-                    yield number, analyse(self._shaped(cs.read(file, **self._reading).load()))
+                    yield number, analyse(self._series(file))
             except Exception as error:  # whatever one file does, the others are kept
                 words = str(error).removeprefix(f"{file}: ") or type(error).__name__
                 self._reasons[file] = f"{file}: {words}"

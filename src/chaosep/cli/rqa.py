@@ -1,27 +1,43 @@
 """`chaosep rqa`."""
 
-import functools
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 import chaosep as cs
 from chaosep.cli.analysis import FORMATS, NO_OUTPUTS, Analysis
 from chaosep.cli.arguments import given, with_options
-from chaosep.cli.cohort import Cohort, Shaping, names_several
+from chaosep.cli.cohort import Cohort, names_several
 from chaosep.cli.outputs import Outputs
-from chaosep.errors import ChaosepError
+from chaosep.cli.rqa_series import Selection
+from chaosep.cli.rqa_tasks import (
+    NUMBER,
+    ON_DETERMINISM,
+    Distances,
+    Intervals,
+    Measures,
+    Network,
+    Significance,
+    Task,
+)
+from chaosep.errors import ChaosepError, InputError
 from chaosep.io.names import chosen
 from chaosep.io.options import ReadOptions
-from chaosep.recurrence.options import PlotOptions, RqaOptions
+from chaosep.provenance import provenance, with_lineage
+from chaosep.recurrence.options import (
+    DistanceOptions,
+    NetworkOptions,
+    RqaOptions,
+    SignificanceOptions,
+)
+from chaosep.recurrence.variables import NETWORK
 
-if TYPE_CHECKING:
-    import xarray as xr
 
-Trajectory = Annotated[
-    bool, Parameter(group="Method", negative=(), help="The columns form one state.")
-]
+def _flag(group: str, words: str) -> Parameter:
+    return Parameter(group=group, negative=(), help=words)
+
+
 Files = Annotated[
     list[Path],
     Parameter(help=f"{FORMATS}. Several files, or a folder, make a cohort.", negative=()),
@@ -35,29 +51,80 @@ Shared = Annotated[
 Against = Annotated[
     str | None, Parameter(group="Cohort", help="The column of the table along the plot's x-axis.")
 ]
-_NUMBER = "{:.5g}".format
+AsksTest = Annotated[bool, _flag("Surrogates", "Test each measure against surrogates.")]
+AsksNetwork = Annotated[bool, _flag("Network", "Give the measures of the recurrence network.")]
+AsksDistances = Annotated[bool, _flag("Distances", "Give the distances, with no threshold.")]
+
+_EVERY_COLUMN = Selection()
 _SELDOM_READ = ("time_step", "DIV", "Vmax", "Ventr", "W", "Wmax", "Wentr", "RTE", "TREND")
-_SIDE_BY_SIDE, _MOST_ROWS = 6, 24
-_CHOSEN = ("embedding", "delay", "theiler", "threshold")
+_CHOSEN = ("embedding", "delay", "theiler", "threshold", "radius")
 
 
-@with_options(Method=[RqaOptions], Reading=[ReadOptions])
+@with_options(
+    Method=[RqaOptions],
+    Surrogates=[SignificanceOptions],
+    Network=[NetworkOptions],
+    Distances=[DistanceOptions],
+    Reading=[ReadOptions],
+)
 def rqa(
     files: Files,
     /,
     *,
-    trajectory: Trajectory = False,
+    selection: Selection = _EVERY_COLUMN,
+    significance: AsksTest = False,
+    network: AsksNetwork = False,
+    distances: AsksDistances = False,
     table: Table = None,
     shared: Shared = True,
     against: Against = None,
     outputs: Outputs = NO_OUTPUTS,
     **options: Any,
 ) -> None:
-    if len(files) == 1 and not (table or names_several(files[0])):
-        _one_file(files[0], _as_one_state if trajectory else _as_series, outputs, options)
+    is_cohort = bool(len(files) > 1 or table or names_several(files[0]))
+    # Intervals of many plots are a part of the measures; those of one get a table with reasons.
+    is_many = is_cohort or options.get("window") or _has_lists(options)
+    intervals = not is_many and options.pop("intervals", False)
+    asked = {
+        Significance: significance,
+        Intervals: intervals,
+        Network: network,
+        Distances: distances,
+    }
+    task = _only_task([each for each, is_asked in asked.items() if is_asked], options)
+    selection.check()
+    if task is Distances and selection.joint is not None:
+        raise InputError("--joint does not go with --distances, since it needs a threshold")
+    outputs.check(selection.other_file)
+    if not is_cohort:
+        _one_file(files[0], task, selection, outputs, options)
+    elif task in (Measures, Network):
+        _cohort(Cohort(files, table, task, selection, outputs, options), shared, against, outputs)
     else:
-        shaped = _as_one_state if trajectory else functools.partial(_as_series, keep_name=True)
-        _cohort(Cohort(files, table, shaped, outputs, options), shared, against, outputs)
+        raise InputError(f"--{task.flag} takes one file, not a cohort")
+
+
+def _has_lists(options: dict[str, Any]) -> bool:
+    typed = given(options, RqaOptions)
+    return any(isinstance(value, list) for name, value in typed.items() if name != "band")
+
+
+def _only_task(asked: list[type[Task]], options: dict[str, Any]) -> type[Task]:
+    """The task, unless an option was typed that it would ignore."""
+    if len(asked) > 1:
+        flags = " and ".join(f"--{each.flag}" for each in asked)
+        raise InputError(f"{flags} exclude each other; give only one")
+    task = asked[0] if asked else Measures
+    typed = {name for name, value in options.items() if value is not None}
+    for name in sorted(typed - given(options, task.model, ReadOptions).keys()):
+        option = f"--{name.replace('_', '-')}"
+        if task is not Measures:
+            raise InputError(f"{option} does not go with --{task.flag}")
+        owner = next(t for t in (Significance, Network, Distances) if name in t.model.model_fields)
+        raise InputError(f"{option} needs --{owner.flag}")
+    if task is Measures and typed & {"level", "blocks"} and "intervals" not in typed:
+        raise InputError("--level and --blocks need --intervals")
+    return task
 
 
 def _cohort(cohort: Cohort, shared: bool, against: str | None, outputs: Outputs) -> None:
@@ -66,56 +133,40 @@ def _cohort(cohort: Cohort, shared: bool, against: str | None, outputs: Outputs)
     table = cohort.table(result)
     shown = table.drop(columns=["failed", "reason", *table.filter(like="own_")])
     shown = shown.drop(columns=[name for name in _SELDOM_READ if name in shown])
-    summary = "\n".join(
-        [shown.to_string(index=False, float_format=_NUMBER, max_rows=60, na_rep=""), *remarks]
-    )
+    text = shown.to_string(index=False, float_format=NUMBER, max_rows=60, na_rep="")
+    drawn = [name for name in NETWORK if name in result] or None
+    summary = "\n".join([text, *remarks, *([] if drawn else [ON_DETERMINISM])])
     outputs.deliver(
-        result, summary, result, lambda: table, lambda: cs.plots.curves(result, against=against)
+        result, summary, result, lambda: table, lambda: cs.plots.curves(result, drawn, against)
     )
     if failed := int(result["failed"].sum()):
         reasons = [f"  {reason}" for reason in result["reason"].values if reason]
         raise ChaosepError("\n".join([f"{failed} of {len(cohort.files)} files failed:", *reasons]))
 
 
-def _one_file(file: Path, shaped: Shaping, outputs: Outputs, options: dict[str, Any]) -> None:
-    analysis = Analysis(file, outputs, options, RqaOptions)
-    data = shaped(analysis.data)
+def _one_file(
+    file: Path, kind: type[Task], selection: Selection, outputs: Outputs, options: dict[str, Any]
+) -> None:
+    analysis = Analysis(file, outputs, options, kind.model)
+    series = selection.series(file, analysis.data, given(options, ReadOptions))
+    task = kind(series, analysis.options)
     with analysis.naming_the_file():
-        result = cs.rqa(data, **analysis.options)
+        result = task.compute()
+    if series.relation:
+        result.attrs = with_lineage(result.attrs, [provenance("pair", selection.record())])
 
-    def figure() -> Any:
-        if result["RR"].dims:
-            return cs.plots.measures(result)
-        return cs.plots.recurrence_plot(data, **given(options, PlotOptions))
-
-    table = _table(result)
-    estimated = ", ".join(name for name in _CHOSEN if name not in analysis.options) or "nothing"
-    summary = analysis.summary(_text(table), f"Chosen for you: {estimated}.")
-    outputs.deliver(analysis.recorded(result), summary, result, lambda: table, figure)
-
-
-def _as_series(data: "xr.DataArray", keep_name: bool = False) -> "xr.DataArray":
-    data = data.squeeze(drop=not keep_name)
-    return data.rename(variable="channel") if "variable" in data.dims else data
-
-
-def _as_one_state(data: "xr.DataArray") -> "xr.DataArray":
-    return type(data)(
-        data.values.reshape(len(data), -1),
-        data["time"].coords,
-        ["time", "variable"],
-        attrs=data.attrs,
+    typed = {name.removesuffix("_std") for name in analysis.options}
+    estimated = [name for name in _CHOSEN if name in result and name not in typed]
+    summary = analysis.summary(
+        *series.remarks,
+        task.text(result),
+        f"Chosen for you: {', '.join(estimated) or 'nothing'}.",
+        *task.remarks(result),
     )
-
-
-def _table(result: "xr.Dataset") -> Any:
-    measures = result.drop_dims("length", errors="ignore")
-    if measures.dims:
-        return measures.to_dataframe().reset_index()
-    return measures.expand_dims("row").to_dataframe()
-
-
-def _text(table: Any) -> str:
-    if len(table) <= _SIDE_BY_SIDE:
-        return table.T.to_string(header=False, float_format=_NUMBER)
-    return table.to_string(index=False, float_format=_NUMBER, max_rows=_MOST_ROWS)
+    outputs.deliver(
+        analysis.recorded(result),
+        summary,
+        result,
+        lambda: task.table(result),
+        lambda: task.figure(result),
+    )
