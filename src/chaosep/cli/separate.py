@@ -1,4 +1,4 @@
-"""`chaosep ica` and `chaosep extract`."""
+"""`chaosep ica`."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +7,6 @@ from chaosep.cli.analysis import NO_OUTPUTS, Analysis, File
 from chaosep.cli.arguments import with_options
 from chaosep.cli.outputs import Outputs, wide_table
 from chaosep.decomposition.options import IcaOptions
-from chaosep.extraction.options import ExtractOptions
 from chaosep.io.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -28,14 +27,6 @@ def ica(file: File, /, *, outputs: Outputs = NO_OUTPUTS, **options: Any) -> None
     shares = [f"{share:.1%}" for share in result["variance_share"].values]
     shown = ", ".join(shares[:_MOST_SHARES]) + " …" * (len(shares) > _MOST_SHARES)
     _deliver(analysis, outputs, result, "decomposition", f"Shares of the variance: {shown}")
-
-
-@with_options(Method=[ExtractOptions], Reading=[ReadOptions])
-def extract(file: File, /, *, outputs: Outputs = NO_OUTPUTS, **options: Any) -> None:
-    analysis = Analysis(file, outputs, options, ExtractOptions)
-    with analysis.naming_the_file():
-        result = cs.extract(analysis.data, **analysis.options)
-    _deliver(analysis, outputs, result, "extraction")
 
 
 def _deliver(

@@ -1,4 +1,4 @@
-"""A first look at a simulation, a decomposition or an extraction."""
+"""A first look at a simulation or a decomposition."""
 
 import numpy as np
 import xarray as xr
@@ -42,16 +42,10 @@ def decomposition(result: xr.Dataset, most: int = 4) -> Figure:
     """An even selection of the components: each basis vector, and the start of its source."""
     count = result.sizes["component"]
     chosen = np.unique(((np.arange(most) + 0.5) * count / most).astype(int))
-    return _components(result.isel(component=chosen))
+    return components(result.isel(component=chosen))
 
 
-@styled
-def extraction(result: xr.Dataset, most: int = 4) -> Figure:
-    """The best sources: each one's weight in the channels, and the start of its series."""
-    return _components(result.isel(component=slice(most)))
-
-
-def _components(result: xr.Dataset) -> Figure:
+def components(result: xr.Dataset) -> Figure:
     count = result.sizes["component"]
     is_complex = np.iscomplexobj(result["basis"])
     width = 1 if is_plane(result["basis"]) else 2

@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from chaosep.io.netcdf import load
-from chaosep.plots import chaos, overviews, sweeps
+from chaosep.plots import chaos, extracted, overviews, sweeps
 from chaosep.study.points import Points
 
-_OVERVIEWS = {"ica": overviews.decomposition, "extracted": overviews.extraction}
+_OVERVIEWS = {"ica": overviews.decomposition, "extracted": extracted.extraction}
 _SIMULATIONS = {"series": overviews.simulation, "observed": overviews.simulation}
 
 
