@@ -30,11 +30,13 @@ NOISES = ((0, 0), (0.3, 0.02), (0.02, 0.3), (0.1, 0.1))  # of the driver and of 
 COPY_NOISE = 0.2
 
 MAPS = [alone(HELD_OUT[name]) for name in ("Ricker, Ricker", "tent, sine map")]
-FLOWS = [alone(HELD_OUT[name]) for name in ("Chen, Lorenz", "jerk, fast Chen")]
+FLOWS = [alone(HELD_OUT[k]) for k in ("Chen, Lorenz", "Rucklidge, Lorenz", "Halvorsen, Rucklidge")]
+SLOW = [alone(HELD_OUT["jerk, fast Chen"])]
 NOISE = [coloured(0), coloured(0.8), coloured(0.97)]
 UNRELATED = {
     "Chaotic maps": MAPS,
     "Chaotic flows": FLOWS,
+    "A slow flow, 7 turns in 500 samples": SLOW,
     "White and coloured noise": NOISE,
     "Random walks, and nearly so": [coloured(0.995), coloured(1)],
     "Equal cycles, exact": [cycle(31.7), cycle(12, sharpness=2)],
@@ -96,7 +98,7 @@ def copies():
     head("y is a delayed, noisy", "Pairs", "p < 0.05", "Exact lag", "Wrong direction")
     for name, image in COPIES.items():
         generator, counts = generator_for(name), Counter()
-        for series, samples in itertools.product(MAPS + FLOWS + NOISE, LENGTHS * 2):
+        for series, samples in itertools.product(MAPS + FLOWS + SLOW + NOISE, LENGTHS * 2):
             delay = int(generator.integers(1, 40))
             x = series(samples + delay, generator)
             y = observed(image(x[:samples]), COPY_NOISE, generator)

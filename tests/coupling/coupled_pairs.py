@@ -11,7 +11,7 @@ from scipy.signal import lfilter
 TRANSIENT = 5000
 
 
-@numba.njit(cache=True)
+@numba.njit
 def _step(kind, state, forth, back):
     x, u, y, v = state
     if kind == "henon":
@@ -31,7 +31,7 @@ def _step(kind, state, forth, back):
     return min(own / 0.37, (1 - own) / 0.63), x, 0.98 * np.sin(np.pi * other), y
 
 
-@numba.njit(cache=True)
+@numba.njit
 def _iterate(kind, start, samples, forth, back):
     state, series = (start[0], start[1], start[2], start[3]), np.empty((2, samples))
     for k in range(-TRANSIENT, samples):
@@ -47,11 +47,11 @@ def maps(kind):
     return pair
 
 
-LORENZ, ROSSLER, CHEN, JERK, VAN_DER_POL = range(5)
-SIZES = (8.0, 5.0, 8.5, 1.2, 1.4)  # of the first variable
+LORENZ, ROSSLER, CHEN, JERK, VAN_DER_POL, RUCKLIDGE, HALVORSEN = range(7)
+SIZES = (8.0, 5.0, 8.5, 1.2, 1.4, 3.0, 4.5)  # of the first variable
 
 
-@numba.njit(cache=True)
+@numba.njit
 def _field(kind, x, y, z):
     if kind == LORENZ:
         return 10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z
@@ -61,10 +61,18 @@ def _field(kind, x, y, z):
         return 35 * (y - x), -7 * x - x * z + 28 * y, x * y - 3 * z
     if kind == JERK:
         return y, z, -0.6 * z - y + abs(x) - 1
+    if kind == RUCKLIDGE:
+        return -2 * x + 6.7 * y - y * z, x, y * y - z
+    if kind == HALVORSEN:
+        return (
+            -1.27 * x - 4 * (y + z) - y * y,
+            -1.27 * y - 4 * (z + x) - z * z,
+            -1.27 * z - 4 * (x + y) - x * x,
+        )
     return y, (1 - x * x) * y - x, -z
 
 
-@numba.njit(cache=True)
+@numba.njit
 def _slopes(state, kinds, speeds, pulls, sizes):
     slopes = np.empty((2, 3))
     for k in range(2):
@@ -74,7 +82,7 @@ def _slopes(state, kinds, speeds, pulls, sizes):
     return slopes
 
 
-@numba.njit(cache=True)
+@numba.njit
 def _integrate(state, samples, interval, *system):
     substeps = 4
     h, series = interval / substeps, np.empty((2, samples))
@@ -99,7 +107,7 @@ def flows(kinds, speeds, pulls, interval):
     return pair
 
 
-@numba.njit(cache=True)
+@numba.njit
 def _autoregress(kicks, memories, pulls, delay, is_squared):
     series = kicks.copy()
     for t in range(max(delay, 2), series.shape[1]):
@@ -136,6 +144,8 @@ HELD_OUT = {
     "tent, sine map": maps("tent"),
     "Chen, Lorenz": flows((CHEN, LORENZ), (0.7, 1.0), (4.0, 8.0), 0.04),
     "jerk, fast Chen": flows((JERK, CHEN), (3.0, 1.0), (0.02, 10.0), 0.03),
+    "Rucklidge, Lorenz": flows((RUCKLIDGE, LORENZ), (3.0, 1.0), (0.5, 6.0), 0.05),
+    "Halvorsen, Rucklidge": flows((HALVORSEN, RUCKLIDGE), (1.0, 1.5), (0.3, 1.5), 0.1),
     "Lorenz, van der Pol": flows((LORENZ, VAN_DER_POL), (1.0, 5.0), (4.0, 0.6), 0.05),
     "fast noise, resonant noise": noises(((0.4, 0.0), (1.6, -0.85)), (0.04, 0.8), 7),
     "noise, its square": noises(((0.7, 0.0), (0.5, -0.2)), (1.0, 1.5), 2, is_squared=True),

@@ -13,10 +13,10 @@ from chaosep.coupled.drive import drive, shifted_gains
 from chaosep.coupled.dynamics import Dynamics
 from chaosep.coupled.options import CouplingOptions
 from chaosep.coupled.pair import lag_unit, paired
-from chaosep.coupled.peaks import best_lag, has_two_echoes, leads
+from chaosep.coupled.peaks import best_lag, echoes, leads
 from chaosep.coupled.shifts import LEAST_P, LEVEL, Shifts, chance
 from chaosep.coupled.variables import COUPLING
-from chaosep.coupled.views import Views, views
+from chaosep.coupled.views import Views, tamed, views
 from chaosep.errors import InputError
 from chaosep.labelled import Data, described, spacing
 from chaosep.parameters import takes
@@ -48,27 +48,30 @@ def _coupling(given: tuple[Data, Data | None], options: CouplingOptions) -> xr.D
     shifts = Shifts.of(len(x.series.values), _searched(options.max_lag, step, x, y))
 
     seen = views(x, y, shifts.reach)
-    gains = [shifted_gains(x, y), shifted_gains(y, x)]
-    p_values = {name: shifts.p_value(each, options.seed) for name, each in seen.evidence.items()}
+    curves = tamed(seen.evidence) if x.is_predictable and y.is_predictable else seen.evidence
+    p_values = {name: shifts.p_value(each, options.seed) for name, each in curves.items()}
+    gains = shifted_gains(x, y), shifted_gains(y, x)
+    nulls = [null for _, null in gains]
     for name, (gain, null) in zip(_FORECASTS, gains, strict=True):
         p_values[name] = chance(gain, null, options.seed) if gain > 0 else 1.0
     adjusted = np.clip(len(p_values) * np.array([*p_values.values()]), LEAST_P, 1)  # Bonferroni
 
     lag, lag_view = best_lag(seen, p_values, shifts)
-    forth, back = leads(seen, shifts)
-    sides = _side(x, y, forth, lag, gains[0][1]), _side(y, x, back, -lag, gains[1][1])
+    lead, has_echo = leads(seen, shifts), echoes(seen, shifts)
+    sides = (
+        Side(x, drive(x, y, lead[0], lag), nulls[0], has_echo[0]),
+        Side(y, drive(y, x, lead[1], -lag), nulls[1], has_echo[1]),
+    )
     way, reason = "undecided", "there is no sign of coupling"
     if adjusted.min() < LEVEL:
-        way, reason = direction(*sides, has_two_echoes(seen, shifts))
+        way, reason = direction(*sides)
 
     scalars = {"p_value": adjusted.min(), "best_lag": lag * step, "direction": way}
     scalars |= {f"gain_{k}": side.drive.gain for k, side in zip(_WAYS, sides, strict=True)}
     variables = {name: described((), scalars[name], words) for name, words in COUPLING.items()}
     variables |= _curves(seen, shifts) | {
         "test_p_value": described("test", adjusted, "p-value, allowing for all tests"),
-        "null_gain": described(
-            ("source", "shift"), [null for _, null in gains], "gain from a shifted source (dB)"
-        ),
+        "null_gain": described(("source", "shift"), nulls, "gain from a shifted source (dB)"),
         "embedding": described("source", [k.embedding.dimension for k in (x, y)], "embedding"),
         "delay": described("source", [k.embedding.delay for k in (x, y)], "delay, in samples"),
     }
@@ -111,11 +114,6 @@ def _searched(max_lag: float | None, step: float, x: Dynamics, y: Dynamics) -> i
             f"at most {_MOST_LAGS:,} steps, and a quarter of the record, as the null needs the rest"
         )
     return searched
-
-
-def _side(source: Dynamics, target: Dynamics, lead: int, lag: int, null: Array) -> Side:
-    found = drive(source, target, lead, lag)
-    return Side(source.predictability, source.nonlinearity, found, null.max())
 
 
 def _curves(seen: Views, shifts: Shifts) -> dict[str, xr.Variable]:

@@ -6,14 +6,13 @@ that is merely like it, so each gain must pass a second check, which such help f
 
 from dataclasses import dataclass
 
+from chaosep.arrays import Array
 from chaosep.coupled.drive import Drive
+from chaosep.coupled.dynamics import Dynamics
 
 _CERTAIN = 3.0  # standard errors
-# Gains, in decibels, that make a series...
-_NONLINEAR = 0.3  # over a linear forecast
-_PREDICTABLE = 8.0  # from its own past
-_AUTONOMOUS = 3.0  # from its own past, beyond what the other tells of it
-_LIKE, _SYNCHRONOUS = 5.0, 8.0  # from the other alone
+_AUTONOMOUS = 3.0  # dB, from a series' own past, beyond what the other tells of it
+_LIKE, _SYNCHRONOUS = 5.0, 8.0  # dB, from the other alone
 # Likeness alone gave gains up to these shares of the target's image, and of the source's.
 _OF_TARGET, _OF_SOURCE = 1 / 3, 1 / 7
 _OF_REVERSE = 0.1  # the least share of the larger gain that makes a drive mutual
@@ -21,21 +20,21 @@ _OF_REVERSE = 0.1  # the least share of the larger gain that makes a drive mutua
 
 @dataclass(frozen=True)
 class Side:
-    """A series as a possible source. Its gains are those of the forecast from its own past."""
+    """A series as a possible source."""
 
-    predictability: float
-    nonlinearity: float
+    own: Dynamics
     drive: Drive
-    null_gain: float  # the highest in the other's forecast, after a shift
+    null_gains: Array  # in the other's forecast, after shifts
+    has_echo: bool  # whether its surprises come back in the other's
 
     @property
     def helps(self) -> bool:
-        return self.drive.certainty >= _CERTAIN and self.drive.gain > max(self.null_gain, 0)
+        return self.drive.certainty >= _CERTAIN and self.drive.gain > self.null_gains.max(initial=0)
 
 
-def direction(x: Side, y: Side, has_two_echoes: bool) -> tuple[str, str]:
-    is_nonlinear = max(x.nonlinearity, y.nonlinearity) >= _NONLINEAR
-    is_predictable = is_nonlinear or max(x.predictability, y.predictability) >= _PREDICTABLE
+def direction(x: Side, y: Side) -> tuple[str, str]:
+    is_nonlinear = x.own.is_nonlinear or y.own.is_nonlinear
+    is_predictable = is_nonlinear or x.own.is_predictable or y.own.is_predictable
     less, more = sorted((x.drive.image, y.drive.image))
     # In a series that foretells itself, the past and the future say the same.
     is_synchronous = (is_nonlinear and more >= _LIKE) or (is_predictable and less >= _SYNCHRONOUS)
@@ -45,12 +44,15 @@ def direction(x: Side, y: Side, has_two_echoes: bool) -> tuple[str, str]:
         if is_nonlinear:
             is_mutual = all(_is_beyond_likeness(each.drive, more, more) for each in (x, y))
         else:
-            is_mutual = has_two_echoes and not is_synchronous
+            is_mutual = x.has_echo and y.has_echo and not is_synchronous
         if is_mutual and smaller >= _OF_REVERSE * larger:
             return "both", "each one's past improves the forecast of the other"
     elif x.helps or y.helps:
-        way, forth, back = ("x_to_y", x.drive, y.drive) if x.helps else ("y_to_x", y.drive, x.drive)
-        is_earlier = forth.precedence >= _CERTAIN and not is_synchronous
+        way, source, target = ("x_to_y", x, y) if x.helps else ("y_to_x", y, x)
+        forth, back = source.drive, target.drive
+        # If noise were merely shared, its present would help far more than its past.
+        least = 0 if source.has_echo and not is_predictable else _CERTAIN
+        is_earlier = forth.precedence > least and not is_synchronous
         if is_earlier or (is_nonlinear and _is_beyond_likeness(forth, forth.image, back.image)):
             return way, "its past improves the other's forecast, and not the other way round"
     if is_synchronous:

@@ -35,12 +35,16 @@ def shifted_gains(source: Dynamics, target: Dynamics) -> tuple[float, Array]:
     is_usable[: known[0] + room] = False
     times = some_of(is_usable)
     values, past = target.at(times), target.past(times)
-    own, ends = fit(values, past), times - target.horizon
-    states = target.states(ends)
-    gains = [
-        gain(own, fit(values, past, *_joined(states, source, ends - shift)))
-        for shift in np.linspace(0, room, _SHIFTS + 1).astype(int)
-    ]
+    ends = times - target.horizon
+    states, shifts = target.states(ends), np.linspace(0, room, _SHIFTS + 1).astype(int)
+    # Gaps that the series share would leave more samples without a shift than with one.
+    wholes = np.array([source.has_past(ends - shift) for shift in shifts])
+    wholes &= wholes[0]
+    wholes[0] = wholes[wholes.sum(axis=1).argmin()]
+    own, gains = fit(values, past), []
+    for shift, is_whole in zip(shifts, wholes, strict=True):
+        kept = np.where(is_whole[:, None], values, np.nan)
+        gains.append(gain(own, fit(kept, past, *_joined(states, source, ends - shift))))
     return gains[0], np.array(gains[1:])
 
 

@@ -16,6 +16,7 @@ _RECENT, _HORIZONS_BACK = 4, 10
 _LONGEST_REACH = 8  # a forecast looks back over at most this part of the record
 _WHOLE_SHARE = 0.5  # of the samples, whose past must be free of gaps
 _CLEAREST_SURPRISE = 3.0  # standard deviations; two chance outliers must not look like coupling
+_PREDICTABLE, _NONLINEAR = 8.0, 0.3  # gains in dB, over the mean and over a linear forecast
 _AT_ONCE = 4096
 
 
@@ -40,28 +41,21 @@ class Dynamics:
 
         target, ends = self.at(self.times), self.times - self.horizon
         past = self.window(ends)
-        self.linear = fit(target, past)
+        linear = fit(target, past)
         fits: list[tuple[Fit, Embedding, Bumps]] = []
         for embedding in candidates:
             states = self.at(ends, embedding.lags)
             bumps = Bumps(states, seed)
             fits.append((fit(target, past, bumps(states)), embedding, bumps))
-        self.nonlinear, self.embedding, self._bumps = min(fits, key=lambda each: each[0].error)
-        self._is_linear = self.linear.error <= self.nonlinear.error
-
-    @property
-    def predictability(self) -> float:
-        """The gain of the forecast over the mean, in decibels."""
-        return gain(mean_of(self.at(self.times)), best(self.linear, self.nonlinear))
-
-    @property
-    def nonlinearity(self) -> float:
-        """The gain of the nonlinear forecast over the linear one."""
-        return gain(self.linear, self.nonlinear)
+        nonlinear, self.embedding, self._bumps = min(fits, key=lambda each: each[0].error)
+        self._is_linear = linear.error <= nonlinear.error
+        self._fit = best(linear, nonlinear)
+        self.is_predictable = gain(mean_of(target), self._fit) >= _PREDICTABLE
+        self.is_nonlinear = gain(linear, nonlinear) >= _NONLINEAR
 
     def at(self, times: Array, lags: Array | int = 0) -> Array:
         """The samples at these lags from each time, side by side; NaN beyond the record."""
-        places, columns = times[:, None] + lags, self.series.columns
+        places, columns = np.add(times[:, None], lags, dtype=np.intp), self.series.columns
         values = columns.take(places, axis=0, mode="clip")
         values[(places < 0) | (places >= len(columns))] = np.nan
         return values.reshape(len(times), -1)
@@ -71,6 +65,10 @@ class Dynamics:
 
     def window(self, ends: Array) -> Array:
         return self.at(ends, -self._lags)
+
+    def has_past(self, ends: Array) -> Array:
+        """Whether the window and the state that end at each time are free of gaps."""
+        return np.isfinite(self.window(ends).sum(axis=1) + self.states(ends).sum(axis=1))
 
     def onward(self, starts: Array) -> tuple[Array, Array]:
         """A window and a state that begin at these times."""
@@ -85,11 +83,10 @@ class Dynamics:
 
     def surprises(self) -> Array:
         """(time, column): what the forecast missed, in standard deviations."""
-        model = self.linear if self._is_linear else self.nonlinear
         misses = self.series.columns.copy()
         for first in range(0, len(misses), _AT_ONCE):
             times = np.arange(first, min(first + _AT_ONCE, len(misses)))
-            misses[times] -= self.past(times) @ model.weights + model.offset
+            misses[times] -= self.past(times) @ self._fit.weights + self._fit.offset
         known = misses[~np.isnan(misses[:, 0])]
         size = known.std() if len(known) else 0
         return (misses / (size or 1)).clip(-_CLEAREST_SURPRISE, _CLEAREST_SURPRISE)

@@ -8,7 +8,7 @@ from chaosep.coupled.views import BACK, CROSS, FORTH, JOINT, SURPRISES, Views
 
 _SAME_HILL = 0.8  # of its height
 _PLAIN = 0.4  # a likeness that places the lag, even where cycles make it no proof of coupling
-_ECHO = 2.0  # times the evidence at no lag, and the highest of the null
+_ECHO = 2.0  # times the evidence at no lag
 _CLEAR = 1.3  # times the highest of the null
 _TIE = 1e-7
 
@@ -42,11 +42,12 @@ def _lead(curve: Array, shifts: Shifts) -> int:
     return int(later.argmax()) + 1 if later.max() > _CLEAR * shifts.far(curve).max() else 1
 
 
-def has_two_echoes(views: Views, shifts: Shifts) -> bool:
-    """Whether each series' surprises come back in the other's, and do not simply coincide."""
+def echoes(views: Views, shifts: Shifts) -> tuple[bool, bool]:
+    """Whether the surprises of x come back in later ones of y, and those of y in x."""
     curve = views.evidence[SURPRISES]
     before, now, after = np.split(shifts.near(curve), [shifts.searched, shifts.searched + 1])
-    return bool(min(before.max(), after.max()) > _ECHO * max(now[0], shifts.far(curve).max()))
+    least = max(_ECHO * now[0], _CLEAR * shifts.far(curve).max())
+    return bool(after.max() > least), bool(before.max() > least)
 
 
 def _peak(curve: Array) -> int:

@@ -45,6 +45,16 @@ def views(x: Dynamics, y: Dynamics, reach: int) -> Views:
     return Views(profile.clip(0, 1), likeness, evidence)
 
 
+def tamed(evidence: dict[str, Array]) -> dict[str, Array]:
+    """On scales with shorter tails.
+
+    Two unrelated orbits of few dimensions may run side by side for long, and their surprises, which
+    are only the forecasts' faults, then agree too.
+    """
+    logarithms = {k: np.log(evidence[k] + _LEAST_SIZE**2) for k in (FORTH, BACK, SURPRISES)}
+    return evidence | logarithms | {JOINT: np.sqrt(evidence[JOINT])}
+
+
 def _cross_recurrence(x: Series, y: Series, cells: Lagged) -> tuple[Array, Array]:
     """The share of the samples that recur in the other series, and its excess over chance."""
     if x.labels is None and y.labels is None:
