@@ -54,7 +54,7 @@ def direction(x: Side, y: Side) -> tuple[str, str]:
         least = 0 if source.has_echo and not is_predictable else _CERTAIN
         is_earlier = forth.precedence > least and not is_synchronous
         if is_earlier or (is_nonlinear and _is_beyond_likeness(forth, forth.image, back.image)):
-            return way, "its past improves the other's forecast, and not the other way round"
+            return way, "its past improves the other's forecast, and no effect the other way shows"
     if is_synchronous:
         return "undecided", "the series are in or near synchrony: one can be read from the other"
     if x.helps or y.helps:

@@ -8,13 +8,13 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from chaosep.coupled.description import named, p_text
+from chaosep.coupled.description import p_text
 from chaosep.coupled.views import BACK, FORTH, JOINT
 from chaosep.plots.style import BLUE, COLOURS, ORANGE, PAGE, panels, plain, styled
 
 _TITLES = {
-    "x_to_y": "x drives",
-    "y_to_x": "y drives",
+    "x_to_y": "x drives y",
+    "y_to_x": "y drives x",
     "both": "both ways",
     "undecided": "undecided",
 }
@@ -33,16 +33,15 @@ def coupling(result: xr.Dataset) -> Figure:
     _profile(left, result)
     _evidence(middle, result)
     _gains(right, result)
+    x, y = map(plain, result["source"].values)
+    if (x, y) != ("x", "y"):  # once, as names may be too long for the labels
+        figure.suptitle(f"x: {x};  y: {y}", fontsize="medium")
     return figure
-
-
-def _words(text: str, result: xr.Dataset) -> str:
-    return plain(named(text, result))
 
 
 def _along_lags(ax: Axes, result: xr.Dataset) -> None:
     unit, lags = result.attrs["lag_unit"], result["lag"].values
-    label = _words("lag of y behind x", result) + (f" ({plain(unit)})" if unit else "")
+    label = "lag of y behind x" + (f" ({plain(unit)})" if unit else "")
     low, high = ax.get_ylim()
     ax.set(xlabel=label, xlim=lags[[0, -1]], ylim=(low, high + _HEADROOM * (high - low)))
     ax.plot(result["best_lag"], high, **_BEST)  # a line would hide a narrow peak
@@ -62,7 +61,7 @@ def _profile(ax: Axes, result: xr.Dataset) -> None:
 def _evidence(ax: Axes, result: xr.Dataset) -> None:
     for view, colour in (JOINT, COLOURS[2]), (FORTH, BLUE), (BACK, ORANGE):
         curve = result["evidence"].sel(view=view)
-        ax.plot(result["lag"], curve, color=colour, linewidth=0.7, label=_words(view, result))
+        ax.plot(result["lag"], curve, color=colour, linewidth=0.7, label=view)
     ax.axhspan(0, 1, color=_NULL, lw=0, zorder=0)
     ax.set(ylabel="dependence / highest of shifts", ylim=(0, None))
     _along_lags(ax, result)
@@ -74,7 +73,7 @@ def _gains(ax: Axes, result: xr.Dataset) -> None:
     places = np.arange(2)[:, None] + np.linspace(-0.2, 0.2, null.shape[1])
     ax.plot(places.ravel(), null.ravel(), "o", mfc=_NULL, mec="0.3", mew=0.4, markersize=2.5)
     ax.axhline(0, color="black", linewidth=0.6)
-    ax.set_xticks([0, 1], [_words(each, result) for each in ("from x\nto y", "from y\nto x")])
+    ax.set_xticks([0, 1], ["x to y", "y to x"])
     ax.use_sticky_edges = False
     ax.set(ylabel="gain of the forecast (dB)", xlim=(-0.6, 1.6))
-    ax.set_title(_words(_TITLES[result.attrs["direction"]], result), loc="right", pad=3)
+    ax.set_title(_TITLES[result.attrs["direction"]], loc="right", pad=3)
