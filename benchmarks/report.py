@@ -17,6 +17,7 @@ SUITES = {
     "equations": "Spectral fields, planes and Lyapunov spectra",
     "decomposition": "Decomposition",
     "recurrence": "Recurrence analysis",
+    "diagnosis": "Diagnosis and coupling",
     "extraction": "Extraction",
     "statistics": "Statistics",
     "files": "Files",

@@ -9,7 +9,7 @@ PACKAGE = ROOT / "src" / "chaosep"
 LAYERS = [
     {"intake"},
     {"systems", "stats", "recurrence", "decomposition"},
-    {"extraction"},
+    {"extraction", "diagnosis", "coupled"},
     {"io", "code"},
     {"cohorts"},
     {"study"},

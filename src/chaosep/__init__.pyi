@@ -1,5 +1,6 @@
 from . import plots as plots
 from . import stats as stats
+from .coupled.analysis import coupling as coupling
 from .decomposition.agreement import agreement as agreement
 from .decomposition.applying import reconstruct as reconstruct
 from .decomposition.applying import transform as transform
@@ -9,6 +10,7 @@ from .decomposition.principal import pca as pca
 from .decomposition.shape import basis_shape as basis_shape
 from .decomposition.stability import stability as stability
 from .decomposition.whitening import whiten as whiten
+from .diagnosis.analysis import diagnose as diagnose
 from .errors import ChaosepError as ChaosepError
 from .errors import ConvergenceError as ConvergenceError
 from .errors import DivergenceError as DivergenceError
@@ -24,7 +26,10 @@ from .recurrence.estimators import choose_embedding as choose_embedding
 from .recurrence.intervals import rqa_intervals as rqa_intervals
 from .recurrence.matrix import recurrence_density as recurrence_density
 from .recurrence.matrix import recurrence_matrix as recurrence_matrix
+from .recurrence.network import recurrence_graph as recurrence_graph
+from .recurrence.network import recurrence_network as recurrence_network
 from .recurrence.significance import rqa_significance as rqa_significance
+from .recurrence.unthresholded import distance_matrix as distance_matrix
 from .study.points import Points as Points
 from .study.points import open_point as open_point
 from .systems.base import Flow as Flow

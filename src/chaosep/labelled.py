@@ -75,6 +75,15 @@ def _unbounded(coord: xr.Variable) -> xr.Variable:
     return coord
 
 
+def envelope(values: Array, most: int = 4000) -> tuple[Array, Array]:
+    """Indices and values that draw a series: all, or the extremes of short stretches in turn."""
+    if len(values) <= most:
+        return np.arange(len(values)), values
+    starts = np.linspace(0, len(values), most, endpoint=False).astype(int)
+    extremes = [pick.reduceat(values, starts[::2]) for pick in (np.fmin, np.fmax)]
+    return starts, np.ravel(extremes, "F")
+
+
 def is_dated(time: xr.DataArray) -> bool:
     return time.dtype.kind == "M" or hasattr(time.values[0], "calendar")
 

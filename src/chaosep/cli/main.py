@@ -22,8 +22,18 @@ _COMMANDS = {
         "A list such as 1,2,4 runs each of its values.",
         "trace.csv --column voltage --window 2000 --plot windows.png",
     ),
+    "diagnose": (
+        "diagnose",
+        "Say whether a recording is chaotic, with its Lyapunov exponent and dimension.",
+        "trace.csv --column voltage --plot evidence.png",
+    ),
+    "coupling": (
+        "coupling",
+        "Test whether two series are coupled, at which lag and in which direction.",
+        "pair.csv --column heart --column breath --plot profile.png",
+    ),
     "extract": (
-        "separate",
+        "extract",
         "Find the deterministic source hidden in several channels, and test it.",
         "sensors.mat --components 2 -o sources.csv",
     ),

@@ -14,7 +14,7 @@ from chaosep.intake.series import labelled, refuse_if_turned
 from chaosep.intake.steps import numbers_rows
 from chaosep.labelled import Data, is_dated, is_time_like
 from chaosep.recurrence.batch import Batch, as_fields
-from chaosep.recurrence.problem import _require_same_times
+from chaosep.recurrence.problem import require_same_times
 
 FEWEST_SAMPLES, MOST_SAMPLES = 200, 2_000_000
 MOST_CATEGORIES = 1000
@@ -61,7 +61,7 @@ def paired(x: Data, y: Data | None, gaps: Gaps) -> tuple[Series, Series, xr.Data
     (first, one), (second, other) = (
         _read(field, name, gaps) for field, name in zip(fields, names, strict=True)
     )
-    _require_same_times(one, other)
+    require_same_times(one, other)
     if len(one) != len(other):
         raise InputError(
             f"{names[0]} has {len(one):,} samples and {names[1]} has {len(other):,}; "

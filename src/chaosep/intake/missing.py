@@ -19,6 +19,7 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.I)
 _WIDEST_TABLE = 64  # beyond it, the data is a field with one range of values
 _FOLDED_ROWS = 128
 _FAR = 2  # times the range of the other values
+_SHORT_CYCLE = 4  # samples
 _FEWEST_LEVELS = 20  # of a continuous quantity
 _SCATTERED = np.arange(50) * (5**0.5 - 1) / 2 % 1  # places that no period keeps step with
 # A reader's remark on a large array, which a search would take longer than reading does.
@@ -112,7 +113,7 @@ def _is_far(value: float, low: float, high: float) -> bool:
 
 def _refuse_likely_marker(values: Array, ends: Array) -> None:
     """Spikes differ in height, a clipped signal comes near its limit, and zero may mean off."""
-    repeated = [end for end in ends if 0 < abs(end) < np.inf and (values == end).sum() > 1]
+    repeated = [end for end in ends if 0 < abs(end) < np.inf and _is_scattered(values == end)]
     if not repeated:
         return
     levels = np.unique(values[np.isfinite(values) & ~np.isin(values, repeated)])
@@ -127,6 +128,13 @@ def _refuse_likely_marker(values: Array, ends: Array) -> None:
                 f"{end!s} or as none when it is read (in Python: put NaN for it, or pass a "
                 "DataArray with the attribute reading='checked')"
             )
+
+
+def _is_scattered(marked: Array) -> bool:
+    """More than once, and not at every turn of a short cycle, as the peak of sin(πt/2) is."""
+    steps = np.diff(np.flatnonzero(marked))
+    is_cycle = len(steps) > _FEWEST_LEVELS and not np.ptp(steps) and 1 < steps[0] <= _SHORT_CYCLE
+    return len(steps) > 0 and not is_cycle
 
 
 def require_complete(

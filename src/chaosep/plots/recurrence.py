@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.labelled import Data, positions
+from chaosep.labelled import Data, envelope, positions
 from chaosep.plots.axes import text
 from chaosep.plots.overviews import time_label
 from chaosep.plots.style import COLOURS, COLUMN, ORANGE, PAGE, REFERENCE, panels, plain, styled
@@ -76,12 +76,8 @@ def _with_series(
 
 def _envelope(data: xr.DataArray) -> tuple[Array, Array]:
     """The first variable against time; if long, its extremes in short stretches."""
-    time, values = positions(data, data.dims[0]), data.values.reshape(len(data), -1)[:, 0]
-    if len(values) <= _MOST_POINTS:
-        return time, values
-    starts = np.linspace(0, len(values), _MOST_POINTS // 2, endpoint=False).astype(int)
-    extremes = [pick.reduceat(values, starts) for pick in (np.minimum, np.maximum)]
-    return np.repeat(time[starts], 2), np.ravel(extremes, "F")
+    samples, values = envelope(data.values.reshape(len(data), -1)[:, 0])
+    return positions(data, data.dims[0])[samples], values
 
 
 def lines_of(values: xr.DataArray, along: Hashable) -> dict[str, Array]:

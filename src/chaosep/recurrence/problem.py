@@ -46,7 +46,7 @@ class Case:
         return (self.embedding - 1) * self.delay
 
 
-def _require_same_times(first: xr.DataArray, second: xr.DataArray) -> None:
+def require_same_times(first: xr.DataArray, second: xr.DataArray) -> None:
     """To half a step, as far as both go, and only if both have times."""
     if any(each.dims[0] not in each.coords for each in (first, second)):
         return
@@ -108,7 +108,7 @@ class Problem:
             raise InputError(f"joint needs {len(first.data)} samples, not {len(second.data)}")
         # A whole cross plot compares all pairs of times, but its windows pair them by position.
         if self.is_joint or getattr(self.options, "window", None):
-            _require_same_times(first.data, second.data)
+            require_same_times(first.data, second.data)
 
     def case(
         self, member: int, embedding: int | None, delay: int | None, theiler: int | None, norm: str

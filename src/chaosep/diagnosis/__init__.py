@@ -1,0 +1,1 @@
+"""The exponent, the dimension and the verdict, from a measured series."""
