@@ -28,7 +28,8 @@ def ica(data: Data, options: IcaOptions) -> xr.Dataset:
     Returns `sources`, `basis`, `unmixing` and `mean`, at the scale where the learning rule is
     stationary. Localised vectors are sorted by position, others by variance; the coordinates
     `solver_index` and `solver_sign` keep what the solver found. The attribute `summary` says what
-    was kept. Raises `ConvergenceError` unless `steps` is given.
+    was kept, and lists the components' `variance_share`, `kurtosis` and `main_channel`.
+    Raises `ConvergenceError` unless `steps` is given.
     """
     refuse_if_turned(data, 0 if options.components else 2 * _SAMPLES_PER_COMPONENT - 1)
     samples = Samples(data, options)

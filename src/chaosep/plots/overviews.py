@@ -39,10 +39,16 @@ def simulation(result: xr.Dataset) -> Figure:
 
 @styled
 def decomposition(result: xr.Dataset, most: int = 4) -> Figure:
-    """An even selection of the components: each basis vector, and the start of its source."""
-    count = result.sizes["component"]
-    chosen = np.unique(((np.arange(most) + 0.5) * count / most).astype(int))
-    return components(result.isel(component=chosen))
+    """The components of largest variance: each basis vector, and the start of its source."""
+    largest = np.argsort(-_variances(result).values, kind="stable")[:most]
+    return components(result.isel(component=largest))
+
+
+def _variances(result: xr.Dataset) -> xr.DataArray:
+    if "variance_share" in result:
+        return result["variance_share"]
+    sources, basis = result["sources"], result["basis"]
+    return sources.var(sources.dims[0]) * (abs(basis) ** 2).sum(basis.dims[1:])
 
 
 def components(result: xr.Dataset) -> Figure:
