@@ -1,0 +1,1 @@
+"""Noise reduction by the shape of the attractor."""

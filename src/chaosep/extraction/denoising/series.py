@@ -1,0 +1,103 @@
+"""Cleaning one plain series: what to try, at which pace, and whether to keep the outcome."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import scipy
+
+from chaosep.arrays import Array
+from chaosep.diagnosis.record import typical_period
+from chaosep.extraction.denoising.evidence import least_skill, skill
+from chaosep.extraction.denoising.linear import resampled, stands_on_floor, without_floor
+from chaosep.extraction.denoising.smoothing import smoothed, window_size
+from chaosep.extraction.denoising.windows import whole_starts
+from chaosep.work import Work
+
+Method = Literal["attractor", "linear", "none"]
+
+FEWEST_SAMPLES = 256
+_FEWEST_PERIODS = 20
+_MAP_PERIOD, _FINEST, _THINNED = 2.0, 36, 25  # samples in a period
+_BRIDGED = 0.15  # periods: a shorter gap is filled, and counts as whole
+_BLOCK = 20_000  # samples after thinning; the search within a block takes the square of its length
+_SILENT = Work()
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    """`removed` is the power that was taken off, as a share of the series' variance."""
+
+    values: Array
+    method: Method
+    removed: float = 0.0
+
+
+def clean_series(values: Array, work: Work = _SILENT) -> Cleaned:
+    """`denoise` for one plain series, in which NaN marks a gap. Reports a total of 1 to `work`."""
+    values = np.asarray(values, float)
+    known = np.isfinite(values)
+    if known.sum() < FEWEST_SAMPLES or values[known].min() == values[known].max():
+        return Cleaned(values.copy(), "none")
+    size = np.abs(values[known]).max()  # squares of the values themselves might overflow
+    series = np.interp(np.arange(len(values)), np.flatnonzero(known), values[known] / size)
+    spread = series[known].std()
+    series = (series - series[known].mean()) / spread
+
+    method: Method = "attractor"
+    linear = without_floor(series)
+    estimate = _by_attractor(series, linear, known, work)
+    if estimate is None:
+        if not stands_on_floor(series):
+            return Cleaned(values.copy(), "none")
+        estimate, method = linear, "linear"
+    removed = series - estimate
+    removed -= removed[known].mean()
+    return Cleaned(values - size * spread * removed, method, float(removed[known].var()))
+
+
+def _by_attractor(series: Array, linear: Array, known: Array, work: Work) -> Array | None:
+    """None if the series shows no attractor."""
+    period = max(typical_period((linear if linear.any() else series)[:, None]), _MAP_PERIOD)
+    size = len(series) if period <= _FINEST else round(len(series) * _THINNED / period)
+    whole = _whole(known, period, size)
+    period *= size / len(series)
+    if size < _FEWEST_PERIODS * period:
+        return None
+    thinned = resampled(series, size)
+
+    def clean_block(block: Array, work: Work) -> Array | None:
+        estimate = _checked(thinned[block], whole[block], period)
+        work.done(len(block) / size)
+        return estimate
+
+    blocks = np.array_split(np.arange(size), -(-size // _BLOCK))
+    estimates = list(work.map(clean_block, blocks))
+    if all(each is None for each in estimates):
+        return None
+    joined = np.concatenate(
+        [
+            thinned[block] if each is None else each
+            for block, each in zip(blocks, estimates, strict=True)
+        ]
+    )
+    # What is too fast for the thinned series is left to the linear filter.
+    return linear + resampled(joined - resampled(linear, size), len(series))
+
+
+def _checked(series: Array, whole: Array, period: float) -> Array | None:
+    """The smoothed series, if the noisy one bears out an attractor with that much noise."""
+    periods = len(whole_starts(whole, window_size(period))) / period
+    if periods < _FEWEST_PERIODS or (found := skill(series, whole, period)) < least_skill(periods):
+        return None
+    estimate = smoothed(series, whole, period)
+    noise = max(np.var((series - estimate)[whole]), np.finfo(float).eps)
+    decibels = 10 * np.log10(estimate[whole].var() / noise)
+    return estimate if found >= least_skill(periods, decibels) else None
+
+
+def _whole(known: Array, period: float, size: int) -> Array:
+    """Which of `size` evenly spread samples lie in no long gap."""
+    gaps, _ = scipy.ndimage.label(~known)
+    whole = known | (np.bincount(gaps)[gaps] <= _BRIDGED * period)
+    return whole[((np.arange(size) + 0.5) * len(known) / size).astype(int)]
