@@ -7,10 +7,12 @@ import numpy as np
 
 import chaosep as cs
 from benchmarks.measuring import threads
-from chaosep.extraction.quality import best_linear_output, signal_to_interference
+from chaosep.extraction.baselines import baseline
+from chaosep.extraction.quality import best_linear_output, evaluate, signal_to_interference
+from tests.chaotic_systems import HELD_OUT
 from tests.mixtures import chaos, mixture
 
-SEEDS = range(1000, 1040)
+SEEDS = range(1000, 1012)
 FLOWS = ("lorenz", "rossler")
 NOISES = ("own", "white")
 SQUARE = [
@@ -32,6 +34,17 @@ NOTHING = [
     ["drift", "walk", "white"],
     ["hum", "buzz", "red"],
 ]
+
+_NOISY = {"sensor_noise": 0.1}
+SENSORS = {
+    "10% noise": _NOISY,
+    "and a random walk of three times the size": _NOISY | {"drift": 3},
+    "and 12 spikes": _NOISY | {"spikes": 12},
+    "and bursts over a tenth": _NOISY | {"bursts": 0.1},
+    "Delays of up to 4 samples": {"delay": 4},
+    "Low-pass filters": {"smoothing": 0.8},
+    "Delays, and 3% noise": {"delay": 4, "sensor_noise": 0.03},
+}
 
 
 def trial(name, samples, noises, seed, options, test):
@@ -74,6 +87,32 @@ def main(pool):
         print(f"| {', '.join(noises)} | {np.mean(p < 0.05):.0%} |", flush=True)
 
 
+def sensor_trial(number, options):
+    """The SIR of each method; with dirt, that of its weights on the mixtures without it."""
+    source = list(HELD_OUT.values())[number].record(5000, 25, seed=number)[:, number % 2]
+    mixed = cs.mix(source, noise="coloured", channels=4, noises=2, seed=1000 + number, **options)
+    data = mixed.mixtures
+    with threads(1):
+        results = [
+            cs.extract(data, test=False),
+            baseline(data, "ica", 0),
+            baseline(data, "amuse", 0),
+        ]
+        if "dirt" not in mixed:
+            results.append(cs.extract(data, taps="auto", test=False))
+    name = "direction_sir" if "dirt" in mixed else "sir"
+    return [evaluate(each, mixed)[name].item() for each in results]
+
+
+def sensors(pool):
+    print('| Sensors | `extract` | ICA | AMUSE | `taps="auto"` |\n|---|--:|--:|--:|--:|')
+    for label, options in SENSORS.items():
+        found = pool.starmap(sensor_trial, [(number, options) for number in range(0, 21, 2)])
+        cells = [f"{each:.0f} dB" for each in np.median(found, axis=0)] + [""]
+        print(f"| {label} | {' | '.join(cells[:4])} |", flush=True)
+
+
 if __name__ == "__main__":
     with Pool() as workers:
+        sensors(workers)
         main(workers)

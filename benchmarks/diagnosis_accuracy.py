@@ -25,7 +25,7 @@ CONDITIONS = [
     (10_000, 60, 0.02, False),
     (2500, 25, 0.02, False),
 ]
-SEEDS = range(1000, 1012)
+SEEDS = range(3000, 3012)
 
 
 def nolds_measures():

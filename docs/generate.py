@@ -113,7 +113,7 @@ def study_reference():
     ]
     for kind, model in EXPERIMENTS.items():
         parts += [f"## `kind: {kind}`", model.__doc__, table(model, Experiment.model_fields)]
-        parts += stages([stage for stage in STAGES.values() if stage.kind == kind])
+        parts += stages([stage for stage in STAGES.values() if kind in stage.kinds])
     parts += ["## With `lyapunov`", "The section adds these to the summary."]
     parts += [variables(STAGES["lyapunov"].variables)]
     parts += ["## A cohort", "A pattern or a folder as `data.path` adds these to the summary."]

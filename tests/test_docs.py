@@ -38,6 +38,11 @@ def test_the_shipped_studies_plan_and_fit_the_schema(path, tmp_path):
     [
         "README.md",
         "docs/recurrence.md",
+        "docs/windows.md",
+        "docs/significance.md",
+        "docs/networks.md",
+        "docs/diagnosis.md",
+        "docs/coupling.md",
         "docs/extraction.md",
         "docs/decomposition.md",
         "docs/systems.md",

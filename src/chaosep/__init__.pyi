@@ -15,6 +15,7 @@ from .errors import ChaosepError as ChaosepError
 from .errors import ConvergenceError as ConvergenceError
 from .errors import DivergenceError as DivergenceError
 from .errors import InputError as InputError
+from .extraction.denoising.cleaning import denoise as denoise
 from .extraction.extract import extract as extract
 from .extraction.search import score_angles as score_angles
 from .io.netcdf import load as load

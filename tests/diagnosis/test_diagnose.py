@@ -148,7 +148,9 @@ def test_the_command_uses_the_files_clock(clean, tmp_path):
     LORENZ.to_pandas().to_csv(tmp_path / "in.csv")
     command = "diagnose in.csv --column x -o out.csv --plot out.png"
     assert "Chaotic" in call([CHAOSEP, *command.split()], tmp_path)
-    assert pd.read_csv(tmp_path / "out.csv").lyapunov[0] == pytest.approx(clean.lyapunov.item(), rel=0.01)
+    assert pd.read_csv(tmp_path / "out.csv").lyapunov[0] == pytest.approx(
+        clean.lyapunov.item(), rel=0.01
+    )
 
 
 def test_a_study_sweeps_the_verdict_and_the_coupling(tmp_path):

@@ -60,6 +60,7 @@ def test_the_rules_run_with_a_log_and_a_benchmark(output, results):
     }
     ran = {*rules_in(output), "verdict"}
     elsewhere = {"complex_field", "pool", "lyapunov", "movie", "estimate", "share", "measure"}
+    elsewhere |= {"denoise", "recurrence_network", "diagnose", "coupling"}
     assert rules - ran == {*elsewhere, "flow_maxima"}  # other tests have them
     assert "_workflow/Snakefile" in output
     assert re.search(r"wildcards: job=turbulence_c2~-1.1..-1.5_\w+", output)

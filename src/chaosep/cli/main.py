@@ -37,6 +37,11 @@ _COMMANDS = {
         "Find the deterministic source hidden in several channels, and test it.",
         "sensors.mat --components 2 -o sources.csv",
     ),
+    "denoise": (
+        "denoise",
+        "Clean each column by the shape of its attractor.",
+        "trace.csv -o clean.csv --plot before_after.png",
+    ),
     "simulate": (
         "simulate",
         "Simulate a built-in system; for 2,000 samples, unless given a duration.",

@@ -9,6 +9,7 @@ import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.decomposition import background
+from chaosep.decomposition.filters import filtered
 from chaosep.errors import InputError
 from chaosep.intake.missing import require_finite
 from chaosep.intake.series import time_first, unmarked
@@ -27,8 +28,9 @@ def transform(result: xr.Dataset, data: Data) -> xr.DataArray:
     centred[:, absent] = 0
     if "skipped" in result:
         centred[np.isinf(centred)] = np.nan
-    unmixing = _rows(result["unmixing"], mean)
-    sources = centred.reshape(len(field), -1) @ np.where(absent.ravel(), 0, unmixing).T
+    unmixing = np.where(absent.ravel(), 0, _rows(result["unmixing"], mean))
+    taps = result["unmixing"].sizes.get("tap", 1) if "tap" not in mean.dims else 1
+    sources = filtered(centred.reshape(len(field), -1), unmixing.reshape(-1, taps, mean.size))
     coords = {**field[field.dims[0]].coords, **result["component"].coords}
     return xr.DataArray(
         sources, coords, [field.dims[0], "component"], "sources", result["sources"].attrs

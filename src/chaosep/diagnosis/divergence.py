@@ -6,7 +6,7 @@ import numpy as np
 
 from chaosep.arrays import Array
 from chaosep.diagnosis.bundles import Space
-from chaosep.diagnosis.record import some_of
+from chaosep.recurrence.embedding import some_of
 
 _PAIRS, _NEIGHBOURS = 300, 3
 _STEP, _LONGEST = 0.25, 60  # periods

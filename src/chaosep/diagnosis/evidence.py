@@ -1,5 +1,6 @@
 """All that is measured on a steady record, and the verdict that follows from it."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +11,7 @@ from chaosep.diagnosis.bundles import Space, View
 from chaosep.diagnosis.dimension import Scaling, scaling
 from chaosep.diagnosis.divergence import Divergence, divergence
 from chaosep.diagnosis.exponent import largest_exponent
-from chaosep.diagnosis.forecasts import Model, gain, surrogate_gains
+from chaosep.diagnosis.forecasts import FLOW_FROM, Model, gains, surrogate_gains
 from chaosep.diagnosis.ranges import Ranged
 from chaosep.diagnosis.record import Record
 from chaosep.stats.correlations import autocorrelation_of
@@ -24,6 +25,8 @@ LEAST_GAIN = 6.0  # dB
 LEAST_RISE = 0.75  # e-folds
 _LEAST_AGREEMENT = 0.15
 _GREAT_GAIN, _SOME_AGREEMENT = 12.0, 0.05  # together, these do as well
+_HUGE_GAIN, _LASTING_GAIN = 17.0, 4.0  # dB: at any horizon, and two periods ahead or more
+_LOOP = 1.15  # a flow of a smaller dimension is a closed curve
 _SOME_GAIN = 4.0  # dB; a distortion of noise seldom gives more
 _FLAT, _CLOSE = 0.4, 1.3  # e-folds: what steady neighbours may rise, and stay below chance
 _REPEATS, _FAINTEST = 0.9, 0.2  # of the correlation at short lags, which must itself be so large
@@ -34,7 +37,7 @@ class Evidence:
     """In the samples of the record."""
 
     model: Model
-    gain: float
+    gains: Array  # at each horizon
     tested_gain: float
     surrogate_gains: Array
     exponent: Ranged
@@ -51,13 +54,17 @@ class Evidence:
         views = (View(each, space.view.is_flow) for each in (window, window + (window + 1) // 2))
         return cls(
             best,
-            gain(record, space.view, best.neighbours, forecasts=600),
+            gains(record, space.view, best.neighbours, forecasts=600),
             *surrogate_gains(best, seed, work),
             *largest_exponent(models),
             divergence(space),
             scaling([Space(record, view) for view in views]),
             _repeats(record),
         )
+
+    @property
+    def gain(self) -> float:
+        return float(self.gains.max())
 
     @property
     def p_value(self) -> float:
@@ -77,6 +84,14 @@ class Evidence:
         return self.agreement >= (_SOME_AGREEMENT if self.gain >= _GREAT_GAIN else _LEAST_AGREEMENT)
 
     @property
+    def has_attractor(self) -> bool:
+        """A waveform that repeats at random times can be forecast too, but only to its end."""
+        dimension, period = self.scaling.dimension.value, self.model.space.record.period
+        is_loop = dimension < _LOOP and period >= FLOW_FROM
+        is_fractal = math.isfinite(dimension) and not is_loop
+        return bool(is_fractal or self.gain >= _HUGE_GAIN or self.gains[-2:].max() >= _LASTING_GAIN)
+
+    @property
     def stays_close(self) -> bool:
         curve = self.divergence
         settled = curve.curve[min(2 * curve.first + 1, len(curve.curve) - 1)]
@@ -85,7 +100,7 @@ class Evidence:
 
     @property
     def verdict(self) -> Verdict:
-        if self.is_predictable and self.diverges and self.agrees:
+        if self.is_predictable and self.diverges and self.agrees and self.has_attractor:
             return "chaotic"
         has_gain = self.p_value < LEVEL and self.gain >= _SOME_GAIN
         if self.stays_close or (self.repeats and not (has_gain and self.diverges)):

@@ -7,7 +7,8 @@ import numpy as np
 from chaosep.arrays import Array
 from chaosep.diagnosis.bundles import Space, View, local_rules
 from chaosep.diagnosis.passes import offsets
-from chaosep.diagnosis.record import Record, some_of
+from chaosep.diagnosis.record import Record
+from chaosep.recurrence.embedding import some_of
 from chaosep.stats.options import SurrogateOptions
 from chaosep.stats.randomised import draw, matching_ends
 from chaosep.work import Work
@@ -17,7 +18,7 @@ HORIZONS = (0.4, 1, 2, 4)
 SURROGATES = 39
 _NEIGHBOURS = (8, 14, 24, 48, 96)
 _PERIODS_PER_NEIGHBOUR = 3
-_FLOW_FROM, _MAP_UP_TO = 4, 10  # samples in a period; between them, both views are tried
+FLOW_FROM, _MAP_UP_TO = 4, 10  # samples in a period; between them, both views are tried
 _CHOOSING, _TESTING = 400, 250  # forecasts
 _TESTED_SAMPLES, _TESTED_NEIGHBOURS = 3000, 24
 _LINEAR_TERMS, _FORECASTS_PER_TERM = 40, 5
@@ -51,7 +52,7 @@ def ranked_models(record: Record, work: Work) -> list[Model]:
         return []
     times = some_of(record.usable(windows[-1], reach), _CHOOSING)
     counts = [k for k in _NEIGHBOURS if k * _PERIODS_PER_NEIGHBOUR <= record.periods]
-    kinds = [True] * (record.period >= _FLOW_FROM) + [False] * (record.period < _MAP_UP_TO)
+    kinds = [True] * (record.period >= FLOW_FROM) + [False] * (record.period < _MAP_UP_TO)
 
     def best(view: View, work: Work) -> Model:
         space = Space(record, view)
@@ -90,11 +91,11 @@ def linear_errors(record: Record, window: int) -> Array:
     return _mean_error(misses, len(ahead))
 
 
-def gain(record: Record, view: View, neighbours: int, forecasts: int = _TESTING) -> float:
-    """By how many dB neighbours forecast better than a linear rule, at the horizon that suits."""
+def gains(record: Record, view: View, neighbours: int, forecasts: int = _TESTING) -> Array:
+    """By how many dB neighbours forecast better than a linear rule, at each horizon."""
     times = some_of(record.usable(view.window, horizons(record)[-1]), forecasts)
     (local,) = local_errors(Space(record, view), times, [neighbours])
-    return float(20 * np.log10(linear_errors(record, view.window) / local).max())
+    return 20 * np.log10(linear_errors(record, view.window) / local)
 
 
 def surrogate_gains(model: Model, seed: int, work: Work) -> tuple[float, Array]:
@@ -106,9 +107,8 @@ def surrogate_gains(model: Model, seed: int, work: Work) -> tuple[float, Array]:
 
     def gain_of(values: Array, work: Work) -> float:
         work.done(0)
-        return gain(
-            replace(record, values=np.ascontiguousarray(values)), model.space.view, neighbours
-        )
+        surrogate = replace(record, values=np.ascontiguousarray(values))
+        return gains(surrogate, model.space.view, neighbours).max()
 
     observed, *null = work.map(gain_of, [record.values, *drawn])
     return observed, np.array(null)

@@ -42,8 +42,10 @@ def _reasons(evidence: Evidence) -> list[str]:
     reasons.append(f"Neighbours part by a factor of {factor:.1f} before the distance saturates.")
     if evidence.verdict == "chaotic":
         reasons.append("Independent sets of neighbours agree on the direction in which they part.")
-    elif evidence.is_predictable:
+    elif not evidence.agrees:
         reasons.append("But independent sets of them disagree on the direction, as chance would.")
+    elif not evidence.has_attractor:
+        reasons.append("But forecasts fail within two periods, and there is no fractal dimension.")
     return reasons
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from chaosep.arrays import Array
+from chaosep.intake.bridging import bridged, in_runs_up_to
 from chaosep.recurrence.embedding import Embedding, spread_times
 
 FEWEST_SAMPLES, FEWEST_PERIODS = 250, 40
@@ -41,11 +42,9 @@ class Record:
             values = values @ (
                 principal_axes(values[whole], _MOST_VARIABLES) / values.shape[1] ** 0.5
             )
-        values = _bridged(values, whole, order=1)
-        period = typical_period(values)
-        brief = _in_runs_up_to(~whole, _BRIDGED * period)
-        if brief.any():
-            values[brief] = _bridged(values, whole, order=3)[brief]
+        period = typical_period(bridged(values, whole, brief=0))
+        values = bridged(values, whole, _BRIDGED * period)
+        brief = in_runs_up_to(~whole, _BRIDGED * period)
         if period <= _FINEST:
             return cls(values, whole | brief, period)
         stride = int(period / _THINNED)
@@ -127,10 +126,6 @@ def principal_axes(points: Array, count: int) -> Array:
     return np.linalg.eigh(points.T @ points)[1][:, ::-1][:, :count]
 
 
-def some_of(times: Array, count: int) -> Array:
-    return times[spread_times(0, len(times) - 1, count)]
-
-
 def _standardised(values: Array, whole: Array) -> Array:
     """The variables that vary, with zero mean and unit variance."""
     if whole.sum() < FEWEST_PERIODS:
@@ -139,16 +134,3 @@ def _standardised(values: Array, whole: Array) -> Array:
     known = values[whole]
     varies = np.ptp(known, axis=0) > _ROUNDING
     return (values - known.mean(axis=0))[:, varies] / known.std(axis=0)[varies]
-
-
-def _bridged(values: Array, whole: Array, order: int) -> Array:
-    if whole.all():
-        return values
-    known = np.flatnonzero(whole)
-    spline = scipy.interpolate.make_interp_spline(known, values[known], k=order)
-    return spline(np.arange(len(values)).clip(known[0], known[-1]))
-
-
-def _in_runs_up_to(marked: Array, longest: float) -> Array:
-    runs, _ = scipy.ndimage.label(marked)
-    return marked & (np.bincount(runs)[runs] <= longest)

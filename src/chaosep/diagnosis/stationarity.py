@@ -5,7 +5,8 @@ import itertools
 import numpy as np
 
 from chaosep.arrays import Array
-from chaosep.diagnosis.record import Record, some_of
+from chaosep.diagnosis.record import Record
+from chaosep.recurrence.embedding import some_of
 from chaosep.recurrence.nearest import nearest
 
 _BLOCKS = 40

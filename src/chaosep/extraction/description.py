@@ -1,15 +1,19 @@
 """An extraction in numbers and words."""
 
+import math
+
 import numpy as np
 import scipy
 import xarray as xr
 
 from chaosep.arrays import Array
-from chaosep.extraction.neighbours import Candidate
+from chaosep.extraction.finding import RUNNERS_UP, Findings, Source
+from chaosep.extraction.significance import LEAST_GAIN, LEVEL
 from chaosep.labelled import described
 from chaosep.stats.correlations import autocorrelation_of
 
-LEVEL = 0.05
+_SAME_PERIOD = 0.05
+_COLUMNS = ("gain", "period", "kurtosis", "embedding", "delay")
 
 
 def period(series: Array) -> float:
@@ -21,10 +25,27 @@ def period(series: Array) -> float:
     return float(peaks[np.argmax(correlation[peaks] >= 0.7 * correlation[peaks].max())])
 
 
-def traits(
-    white: Array, candidates: list[Candidate], dim: str, prefix: str = ""
-) -> dict[str, xr.Variable]:
-    outputs = [white @ each.direction for each in candidates]
+def verdict(source: Source) -> str:
+    if math.isnan(source.p_value):
+        return "untested"
+    if source.is_found:
+        return "found"
+    return "unconfirmed" if source.candidate.gain >= LEAST_GAIN else "nothing"
+
+
+def description(found: Findings) -> dict[str, xr.Variable]:
+    sources = found.sources
+    chances = [each.p_value for each in sources]
+    return {
+        "verdict": described("component", list(map(verdict, sources)), "verdict"),
+        "p_value": described("component", chances, "p-value against linear noise"),
+        **_traits(sources, "component", ""),
+        **_traits(_most_varied(found), "runner_up", "runner_up_"),
+    }
+
+
+def _traits(sources: list[Source], dim: str, prefix: str) -> dict[str, xr.Variable]:
+    outputs, candidates = [each.output for each in sources], [each.candidate for each in sources]
     columns = {
         "gain": ([each.gain for each in candidates], "gain over a linear forecast (dB)"),
         "period": ([period(each) for each in outputs], "period, in samples"),
@@ -35,23 +56,27 @@ def traits(
     return {prefix + name: described(dim, *column) for name, column in columns.items()}
 
 
-def summary(result: xr.Dataset) -> str:
-    """A verdict, and a line for each source and runner-up."""
-    found = int((result["p_value"] < LEVEL).sum())
+def _most_varied(found: Findings) -> list[Source]:
+    """One heart gives several outputs, which must not crowd out another rhythm."""
+    seen = [period(each.output) for each in found.sources]
+    new, repeated = list[Source](), list[Source]()
+    for other in found.others:
+        lag = period(other.output)
+        is_repeat = any(abs(lag / each - 1) < _SAME_PERIOD for each in seen)
+        (repeated if is_repeat or other.candidate.gain < LEAST_GAIN else new).append(other)
+        seen.append(lag)
+    return sorted((new + repeated)[:RUNNERS_UP], key=lambda each: -each.candidate.gain)
+
+
+def summary(result: xr.Dataset, found: Findings) -> str:
+    """A verdict, a line for each source and runner-up, and what was done or could be."""
     lines = [
-        "The sources were not tested."
-        if result["p_value"].isnull().all()
-        else f"Found {found} source{'s' * (found > 1)} with nonlinear determinism (p < {LEVEL})."
-        if found
-        else f"Nothing was found: no output is more deterministic than linear noise (p ≥ {LEVEL}).",
+        _headline(result["verdict"].values.tolist()),
         f"{'':<12}{'p':>6}{'gain/dB':>9}{'period':>8}{'kurtosis':>10}{'embedding':>11}{'delay':>7}",
     ]
     for dim, prefix in ("component", ""), ("runner_up", "runner_up_"):
         for k in range(result.sizes[dim]):
-            gain, lag, kurtosis, embedding, delay = (
-                result[prefix + name].values[k]
-                for name in ("gain", "period", "kurtosis", "embedding", "delay")
-            )
+            gain, lag, kurtosis, embedding, delay = (result[prefix + n].values[k] for n in _COLUMNS)
             name, p = (
                 ("runner-up", "") if prefix else (f"source {k}", f"{result['p_value'][k]:.2f}")
             )
@@ -59,4 +84,44 @@ def summary(result: xr.Dataset) -> str:
             lines.append(
                 f"{name:<12}{p:>6}{gain:>9.1f}{lag:>8}{kurtosis:>10.2f}{embedding:>11}{delay:>7}"
             )
-    return "\n".join(lines)
+    return "\n".join([*lines, *_remarks(result, found)])
+
+
+def _headline(verdicts: list[str]) -> str:
+    if "untested" in verdicts:
+        return "The sources were not tested."
+    doubtful = ", ".join(str(k) for k, each in enumerate(verdicts) if each == "unconfirmed")
+    doubt = (
+        f"source {doubtful} looks deterministic, but a fit to the first half of the record was not "
+        "confirmed on the second."
+    )
+    if count := verdicts.count("found"):
+        words = f"Found {count} source{'s' * (count > 1)} with nonlinear determinism (p < {LEVEL})."
+        return words + f" Also, {doubt}" * bool(doubtful)
+    if doubtful:
+        return f"Not confirmed: {doubt}"
+    return f"Nothing was found: no output is more deterministic than linear noise (p ≥ {LEVEL})."
+
+
+def _remarks(result: xr.Dataset, found: Findings) -> list[str]:
+    cleaning, remarks = found.cleaning, []
+    if cleaning.missing.any():
+        remarks.append(f"Skipped {cleaning.missing.mean():.1%} of the samples, which have gaps.")
+    if cleaning.set_aside.any():
+        count = scipy.ndimage.label(cleaning.set_aside)[1]
+        remarks.append(
+            f"Set aside {count} spikes or bursts, {cleaning.set_aside.mean():.1%} of the samples. "
+            "The sources are interpolated there."
+        )
+    if cleaning.drift_period:
+        remarks.append(
+            f"The channels drift, so the search ignored periods over {cleaning.drift_period:.0f} "
+            "samples, and the drift was taken off the sources."
+        )
+    if "tap" in result.dims:
+        remarks.append(f"The sources are filtered copies, from {result.sizes['tap']} taps.")
+    if found.helpful_taps:
+        remarks.append("More taps would cancel more interference; set taps to auto.")
+    if found.may_have_more and (result["runner_up_gain"] >= LEAST_GAIN).any():
+        remarks.append("A runner-up may be a further source; set components to auto to test it.")
+    return remarks

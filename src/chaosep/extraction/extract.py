@@ -1,109 +1,108 @@
 """Blind extraction of deterministic sources."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
 
 from chaosep.arrays import Array
+from chaosep.decomposition.filters import filtered
+from chaosep.decomposition.options import FieldOptions
 from chaosep.decomposition.samples import Samples
-from chaosep.decomposition.whitening import peak_signs, whitening
+from chaosep.decomposition.whitening import peak_signs
 from chaosep.errors import InputError
-from chaosep.extraction.description import summary, traits
-from chaosep.extraction.neighbours import Candidate, assess, find_sources
-from chaosep.extraction.options import FEWEST_SAMPLES, MOST_CHANNELS, ExtractOptions
-from chaosep.extraction.search import search, search_frame
-from chaosep.extraction.significance import matching_rank, p_value
+from chaosep.extraction.denoising.cleaning import denoise
+from chaosep.extraction.description import description, summary
+from chaosep.extraction.dirt import Cleaning, drift_in
+from chaosep.extraction.finding import Findings, find
+from chaosep.extraction.options import (
+    FEWEST_SAMPLES,
+    MOST_CHANNELS,
+    SAMPLES_PER_WEIGHT,
+    ExtractOptions,
+)
 from chaosep.intake.series import complete, time_first
 from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
-
-_SAMPLES_PER_CHANNEL = 20
-_RUNNERS_UP = 3
-
-
-@dataclass(frozen=True)
-class _Found:
-    white: Array
-    sources: list[Candidate]
-    others: list[Candidate]
-    unmixing: Array
-    threshold: float | None = None
 
 
 @takes(ExtractOptions)
 def extract(mixtures: Data, options: ExtractOptions) -> xr.Dataset:
     """Find the most deterministic linear combinations of the mixtures, best first.
 
-    Returns `sources`, `basis`, `unmixing` and `mean`, and for each component its `p_value` against
-    linear noise, its forecast `gain`, `period` and `kurtosis`. The attribute `summary` gives the
-    verdict in words, with the runners-up.
+    Returns `sources`, `basis`, `unmixing` and `mean`, and for each component its `verdict`, its
+    `p_value` against linear noise, its forecast `gain`, `period` and `kurtosis`. With several taps,
+    `unmixing` has a dimension `tap`. The attribute `summary` gives the verdict in words, with what
+    was set aside and the runners-up.
     """
     data = time_first(mixtures)
-    _check(data)
-    data = complete(data)
-    samples = Samples(data)
-    found = _find(samples, options)
-    sources = samples.centred @ found.unmixing.T
-    basis = np.linalg.lstsq(sources, samples.centred)[0]
-    signs = peak_signs(basis)[:, None]
+    _check(data.size // len(data), len(data), options)
+    data = complete(data, options.gaps)
+    samples = Samples(data, FieldOptions(gaps=options.gaps, area_weights=False))
+    _check(samples.centred.shape[1], len(samples.centred), options)
+    whole = np.ones(len(data), bool) if samples.kept is None else samples.kept
+    values = np.zeros((len(data), samples.centred.shape[1]))
+    values[whole] = samples.centred
+
+    found = find(values, ~whole, options)
     used = options.model_dump() | {"threshold": found.threshold}
-    attrs = provenance("extract", used, options.seed)
-    result = samples.decomposition(signs * found.unmixing, signs * basis, attrs)
-
-    p_values = _p_values(samples, sources, options) if options.test else np.full(len(basis), np.nan)
-    result = result.assign(
-        {"p_value": described("component", p_values, "p-value against linear noise")}
-        | traits(found.white, found.sources, "component")
-        | traits(found.white, found.others[:_RUNNERS_UP], "runner_up", "runner_up_")
-    )
-    return result.assign_attrs(summary=summary(result))
+    result = _decomposition(samples, values, found, provenance("extract", used, options.seed))
+    result = result.assign(description(found))
+    result.attrs["summary"] = summary(result, found)
+    return _denoised(result) if options.denoise else result
 
 
-def _check(data: xr.DataArray) -> None:
-    channels = data.size // len(data)
+def _check(channels: int, samples: int, options: ExtractOptions) -> None:
     if channels < 2:
         raise InputError("extraction needs at least two channels, as an array of (time, channel)")
-    needed = max(FEWEST_SAMPLES, _SAMPLES_PER_CHANNEL * channels)
-    if len(data) < needed:
+    taps = 1 if options.taps == "auto" else options.taps
+    weights = f"{channels:,} channels" + f" with {taps} taps" * (taps > 1)
+    needed = max(FEWEST_SAMPLES, SAMPLES_PER_WEIGHT * channels * taps)
+    if samples < needed:
         raise InputError(
-            f"{len(data):,} samples are too few for {channels:,} channels, which need {needed:,}; "
-            "time must be the first dimension"
+            f"{samples:,} samples are too few for {weights}, which need {needed:,}; "
+            + ("give fewer taps" if taps > 1 else "time must be the first dimension")
         )
-    if channels > MOST_CHANNELS:
-        raise InputError(f"{channels} channels exceed the limit of {MOST_CHANNELS}; use pca first")
+    if channels * taps > MOST_CHANNELS:
+        raise InputError(f"{weights} exceed the limit of {MOST_CHANNELS}; use pca first")
 
 
-def _find(samples: Samples, options: ExtractOptions) -> _Found:
-    frame = whitening(samples)
-    rank = len(frame.basis)
-    if rank < 2:
-        raise InputError("extraction needs two channels that vary and differ by more than a factor")
-    if options.components > rank:
-        raise InputError(f"components={options.components} exceeds the rank of the data, {rank}")
-    white = samples.centred @ frame.unmixing.T
-    if options.method == "neighbours":
-        sources, others = find_sources(white, options.components)
-        unmixing = np.array([each.direction for each in sources]) @ frame.unmixing
-        return _Found(white, sources, others, unmixing)
-    unmixing, threshold = search(search_frame(samples, options), samples.centred, options)
-    directions = unmixing @ frame.basis.T
-    sources = [assess(white, each / np.linalg.norm(each)) for each in directions]
-    return _Found(white, sources, [], unmixing, threshold)
+def _decomposition(
+    samples: Samples, values: Array, found: Findings, attrs: dict[str, object]
+) -> xr.Dataset:
+    cleaning, whole = found.cleaning, ~found.cleaning.missing
+    taps = max(len(each.weights) for each in found.sources)
+    weights = np.array(
+        [np.pad(each.weights, ((0, taps - len(each.weights)), (0, 0))) for each in found.sources]
+    )
+    calm = replace(cleaning, drift_period=None).applied(values)
+    sources = _without_drift(filtered(calm, weights), cleaning)[whole]
+    basis = np.linalg.lstsq(sources, calm[whole])[0]
+    factors = peak_signs(basis) / (sources.std(axis=0) if found.threshold is None else 1)
+    weights, basis = weights * factors[:, None, None], basis / factors[:, None]
+
+    result = samples.decomposition(weights[:, 0], basis, attrs, sources=sources * factors)
+    time, *space = samples.field.dims
+    if taps > 1:
+        unmixing = samples.on_grid(weights * samples.scale)
+        result["unmixing"] = described(["component", "tap", *space], unmixing, "unmixing filters")
+        result.coords["tap"] = described("tap", np.arange(taps), "delay, in samples")
+    result["set_aside"] = described([time], cleaning.set_aside, "taken for a spike or a burst")
+    period = cleaning.drift_period or np.nan
+    result["drift_period"] = described(
+        (), period, "period beyond which drift was filtered, in samples"
+    )
+    return result
 
 
-def _p_values(samples: Samples, sources: Array, options: ExtractOptions) -> list[float]:
-    half = len(sources) // 2
-    try:
-        rehearsal = _find(Samples(samples.centred[:half]), options)
-    except InputError:  # what the first half cannot show, the second cannot confirm
-        return [1.0] * sources.shape[1]
-    outputs = samples.centred @ rehearsal.unmixing.T
-    ranks = (matching_rank(source, outputs) for source in sources.T)
-    return [
-        p_value(outputs[half:, rank - 1], rehearsal.sources[rank - 1].embedding, rank, options.seed)
-        if rank
-        else 1.0
-        for rank in ranks
-    ]
+def _denoised(result: xr.Dataset) -> xr.Dataset:
+    cleaned = denoise(result["sources"].assign_attrs(reading="checked"), gaps="skip")
+    result["sources"].values = cleaned.values
+    return result.assign_attrs(summary=f"{result.attrs['summary']}\n{cleaned.attrs['summary']}")
+
+
+def _without_drift(outputs: Array, cleaning: Cleaning) -> Array:
+    if not cleaning.drift_period:
+        return outputs
+    return outputs - np.transpose([drift_in(each, cleaning.drift_period) for each in outputs.T])

@@ -5,6 +5,7 @@ covariance of the channels' departures from the analogues is smallest along the 
 eigenvector gives a cleaner output, that gives better analogues, and so on.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from chaosep.extraction.analogues import (
     embeddings_for,
     repeat_time,
 )
+from chaosep.extraction.channels import Channels
 from chaosep.extraction.starts import starting_directions
 from chaosep.recurrence.embedding import Embedding
 
@@ -35,42 +37,65 @@ class Candidate:
     gain: float
 
 
-def assess(white: Array, direction: Array, effort: Effort = _CLIMB) -> Candidate:
-    series = white @ direction
+def assess(channels: Channels, direction: Array, effort: Effort = _CLIMB) -> Candidate:
+    series = channels.white @ direction
     period = repeat_time(series)
     tried = embeddings_for(series, effort.dimensions)
-    gains = {each: Analogues(series, each, effort).gain(period) for each in tried}
+    gains = {each: Analogues(series, channels.seams, each, effort).gain(period) for each in tried}
     best = max(gains, key=gains.__getitem__)
     return Candidate(direction, best, gains[best])
 
 
-def find_sources(white: Array, count: int) -> tuple[list[Candidate], list[Candidate]]:
-    """The best sources by deflation, best first, and the starts that led to none of them."""
-    found: list[Candidate] = []
-    for _ in range(count):
-        taken = np.reshape([each.direction for each in found], (-1, white.shape[1]))
-        frame = scipy.linalg.null_space(taken) if found else np.eye(white.shape[1])
-        best, starts = (_lifted(each, frame) for each in _search(white @ frame))
+class Search:
+    """Finds sources one by one, each among the directions uncorrelated with the earlier ones."""
+
+    def __init__(self, channels: Channels) -> None:
+        self.channels = channels
+        self.found: list[Candidate] = []
+        self._next: Candidate | None = None
+        self._starts: list[Candidate] = []
+
+    @property
+    def next_gain(self) -> float:
+        """That of the next source, before it is polished."""
+        self._next = self._next or self._summit()
+        return self._next.gain
+
+    def advance(self) -> None:
+        best, self._next = self._next or self._summit(), None
         # Sources correlate a little by chance, so the last digits are found without the frame.
-        polished = _climb(white, best[0], _POLISH, (True, False), tolerance=1e-3, steps=5)
-        is_same = abs(polished @ best[0].direction) > _SAME or not found
-        is_new = (np.abs(taken @ polished) < _OTHER / 2).all()
-        found.append(assess(white, polished) if is_same and is_new else best[0])
-    others = _distinct(found + starts, _OTHER)[count:]
-    return sorted(found, key=lambda each: -each.gain), others
+        direction = polished(self.channels, best)
+        is_same = abs(direction @ best.direction) > _SAME or not self.found
+        is_new = all(abs(each.direction @ direction) < _OTHER / 2 for each in self.found)
+        self.found.append(assess(self.channels, direction) if is_same and is_new else best)
+
+    def runners_up(self, count: int) -> list[Candidate]:
+        """The best of the latest starts that led to no source."""
+        others = _distinct(self.found + self._starts, _OTHER)[len(self.found) :][: 2 * count]
+        return _ranked(assess(self.channels, each.direction) for each in others)
+
+    def _summit(self) -> Candidate:
+        """Climb from the most promising starts."""
+        frame = self.channels.beside([each.direction for each in self.found])
+        rest = self.channels.within(frame)
+        directions = starting_directions(rest.white) if rest.rank > 1 else np.ones((1, 1))
+        starts = _ranked(assess(rest, each, _SIFT) for each in directions)
+        summits = [climbed(rest, each) for each in _distinct(starts, _SAME)[:_CLIMBED_STARTS]]
+        best = _ranked(assess(rest, each) for each in [starts[0].direction, *summits])[0]
+        self._starts = _lifted(starts, frame)
+        return _lifted([best], frame)[0]
 
 
-def _search(white: Array) -> tuple[list[Candidate], list[Candidate]]:
-    """Climb from the most promising starts. Returns the summits and the starts, best first."""
-    directions = starting_directions(white) if white.shape[1] > 1 else np.ones((1, 1))
-    starts = sorted(
-        (assess(white, each, _SIFT) for each in directions), key=lambda each: -each.gain
-    )
-    summits = [starts[0].direction] + [
-        _climb(white, start, _CLIMB, (True,), tolerance=0.02, steps=12)
-        for start in _distinct(starts, _SAME)[:_CLIMBED_STARTS]
-    ]
-    return sorted((assess(white, each) for each in summits), key=lambda each: -each.gain), starts
+def climbed(channels: Channels, start: Candidate, steps: int = 12) -> Array:
+    return _climb(channels, start, _CLIMB, (True,), 0.02, steps)
+
+
+def polished(channels: Channels, start: Candidate, steps: int = 5) -> Array:
+    return _climb(channels, start, _POLISH, (True, False), 1e-3, steps)
+
+
+def _ranked(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda each: -each.gain)
 
 
 def _lifted(candidates: list[Candidate], frame: Array) -> list[Candidate]:
@@ -86,16 +111,16 @@ def _distinct(candidates: list[Candidate], correlation: float) -> list[Candidate
 
 
 def _climb(
-    white: Array,
+    channels: Channels,
     start: Candidate,
     effort: Effort,
     corrections: tuple[bool, ...],
     tolerance: float,
     steps: int,
 ) -> Array:
-    direction = start.direction
+    direction, white = start.direction, channels.white
     for _ in range(steps):
-        analogues = Analogues(white @ direction, start.embedding, effort)
+        analogues = Analogues(white @ direction, channels.seams, start.embedding, effort)
         before, direction = direction, _best_direction(white, direction, analogues, corrections)
         if np.linalg.norm(direction - before) < tolerance:
             break

@@ -1,15 +1,28 @@
 """Options of blind extraction."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, WrapValidator, model_validator
 
+from chaosep.intake.options import Gaps
 from chaosep.parameters import Count, Options, Positive, Seed
 from chaosep.recurrence.options import Band, Embedding, Norm
 
-FEWEST_SAMPLES, MOST_CHANNELS = 240, 128
+FEWEST_SAMPLES, SAMPLES_PER_WEIGHT = 240, 20
+MOST_CHANNELS = 128  # times the taps
 Baseline = Literal["pca", "fastica", "ica", "amuse"]
 Score = Literal["determinism", "longest_line", "entropy", "kurtosis", "mutual_information"]
+
+
+def _count_or_auto(value: Any, handler: Callable[[Any], Any]) -> Any:
+    try:
+        return handler(value)
+    except ValidationError:
+        raise ValueError(f"should be a whole number from 1, or 'auto', not {value!r}") from None
+
+
+CountOrAuto = Annotated[Count | Literal["auto"], WrapValidator(_count_or_auto)]
 
 
 class ScoreOptions(Options):
@@ -38,7 +51,19 @@ class ScoreOptions(Options):
 
 
 class ExtractOptions(ScoreOptions):
-    components: Count = Field(default=1, description="Number of sources to extract, best first.")
+    components: CountOrAuto = Field(
+        default=1,
+        description="Number of sources to extract, best first; `auto` for all that pass the test.",
+    )
+    taps: CountOrAuto = Field(
+        default=1,
+        description="Length of the filter on each channel, for sensors with unequal delays; "
+        "`auto` for up to 8, where they help.",
+    )
+    gaps: Gaps = Field(
+        default="refuse",
+        description="Refuse missing values and times, or leave out the samples that have one.",
+    )
     method: Literal["neighbours", "search"] = Field(
         default="neighbours",
         description="The neighbour method, which has nothing to tune, or the paper's search.",
@@ -49,13 +74,16 @@ class ExtractOptions(ScoreOptions):
         description="The search's ε; if not given, 0.1, doubled up to 0.8 while the score is flat.",
     )
     score: Score = Field(default="entropy", description="What the search optimises.")
+    denoise: bool = Field(default=False, description="Apply `denoise` to the sources afterwards.")
     test: bool = Field(
-        default=True, description="Compute the p-values, which about doubles the time."
+        default=True, description="Compute the p-values, and see whether more taps would help."
     )
     seed: Seed = Field(default=0, description="Seed of the surrogates.")
 
     @model_validator(mode="after")
     def _search_options_need_the_search(self) -> Self:
+        if self.method == "search" and (self.taps != 1 or self.components == "auto"):
+            raise ValueError("taps, and components 'auto', apply only with method 'neighbours'")
         if self.method != "search":
             for name in (*ScoreOptions.model_fields, "score"):
                 if getattr(self, name) != ExtractOptions.model_fields[name].default:

@@ -6,11 +6,14 @@ import numpy as np
 import xarray as xr
 
 from chaosep.arrays import Array
+from chaosep.decomposition.applying import transform
 from chaosep.extraction.variables import EVALUATION
 from chaosep.labelled import described
 from chaosep.provenance import provenance
+from chaosep.recurrence.embedding import embed
 
 TOLERANCE_DEGREES = 3  # an angle so near the right one is a success
+_REACH = 16  # samples each way, of the filter that a copy may have passed
 _CEILING_DB = 120  # beyond it the ratio only shows rounding error
 
 
@@ -35,6 +38,42 @@ def angle_errors(angles: xr.Dataset, mixing: Array) -> Array:
     return np.abs((miss + period / 2) % period - period / 2)
 
 
+def filtered_copy_ratio(output: Array, source: Array) -> float:
+    """`signal_to_interference`, where any short filter of the source counts as signal."""
+    copies = embed(source[:, None], 2 * _REACH + 1, 1)[_REACH:]
+    output = output[2 * _REACH : -_REACH]
+    return signal_to_interference(best_linear_output(copies, output), output)
+
+
+def best_filter_output(mixtures: Array, source: Array, taps: int) -> Array:
+    """Of the filter that is closest to the source at any of its delays. It starts with zeros."""
+    stacked = embed(mixtures, taps, 1)
+    fits = [(best_linear_output(stacked, each), each) for each in embed(source[:, None], taps, 1).T]
+    return np.pad(max(fits, key=lambda pair: signal_to_interference(*pair))[0], (taps - 1, 0))
+
+
+def _against_the_truth(
+    extracted: xr.Dataset, mixture: xr.Dataset, is_ranked: bool
+) -> dict[str, float]:
+    source, mixtures = mixture["originals"].values[:, 0], mixture["mixtures"]
+    taps = extracted.sizes.get("tap", 1)
+    ratio = filtered_copy_ratio if taps > 1 or "delays" in mixture else signal_to_interference
+
+    def of_the_best(outputs: xr.DataArray) -> float:
+        return max(ratio(each, source) for each in outputs.values.T[: 1 if is_ranked else None])
+
+    sir = of_the_best(extracted["sources"])
+    best = ratio(best_filter_output(mixtures.values, source, taps), source)
+    found = {
+        "sir": sir,
+        "best_sir": best,
+        "shortfall": best - sir if best < _CEILING_DB - 1 else np.nan,
+    }
+    if "dirt" in mixture:
+        found["direction_sir"] = of_the_best(transform(extracted, mixtures - mixture["dirt"]))
+    return found
+
+
 def evaluate(
     extracted: xr.Dataset | None = None,
     mixture: xr.Dataset | None = None,
@@ -47,14 +86,7 @@ def evaluate(
         for name in "p_value", "gain", "period":
             found[name] = extracted[name][0] if is_ranked else np.nan
         if mixture is not None:
-            source = mixture["originals"].values[:, 0]
-            outputs = extracted["sources"].values.T[: 1 if is_ranked else None]
-            sir = max(signal_to_interference(output, source) for output in outputs)
-            best = signal_to_interference(
-                best_linear_output(mixture["mixtures"].values, source), source
-            )
-            shortfall = best - sir if best < _CEILING_DB - 1 else np.nan
-            found |= {"sir": sir, "best_sir": best, "shortfall": shortfall}
+            found |= _against_the_truth(extracted, mixture, is_ranked)
     if angles is not None:
         found["best_angle"] = angles["best_angle"]
         if mixture is not None and mixture["mixing"].shape == (2, 2):

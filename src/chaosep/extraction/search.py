@@ -124,7 +124,7 @@ def search(frame: Array, centred: Array, options: ExtractOptions) -> tuple[Array
 def _turned(frame: Array, centred: Array, options: ExtractOptions) -> Array | None:
     """Turn the frame in planes until its first rows score best; None if the score is flat."""
     frame, angles = frame.copy(), angles_of(options)
-    for kept in range(min(options.components, len(frame) - 1)):
+    for kept in range(min(int(options.components), len(frame) - 1)):
         others = range(kept + 1, len(frame))
         if len(others) > 1:
             frame[kept:] = _from_best_start(frame[kept:], centred, options)
@@ -141,7 +141,7 @@ def _turned(frame: Array, centred: Array, options: ExtractOptions) -> Array | No
                 break
         if flat and kept == 0:
             return None
-    return frame[: options.components]
+    return frame[: int(options.components)]
 
 
 def _from_best_start(frame: Array, centred: Array, options: ExtractOptions) -> Array:

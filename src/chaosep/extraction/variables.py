@@ -5,6 +5,7 @@ EVALUATION = {
     "gain": "gain over a linear forecast (dB)",
     "period": "period, in samples",
     "sir": "SIR of the output (dB)",
+    "direction_sir": "SIR of the same weights without the dirt (dB)",
     "best_sir": "SIR of the best linear output (dB)",
     "shortfall": "shortfall from the best linear output (dB)",
     "best_angle": "best angle, in radians",

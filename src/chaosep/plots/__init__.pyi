@@ -1,6 +1,7 @@
 from .chaos import bifurcation as bifurcation
 from .chaos import lyapunov as lyapunov
 from .coupled import coupling as coupling
+from .denoised import denoising as denoising
 from .diagnosed import diagnosis as diagnosis
 from .extracted import extraction as extraction
 from .fields import movie as movie

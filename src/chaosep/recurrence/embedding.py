@@ -40,3 +40,7 @@ def spread_times(first: int, last: int, count: int) -> Array:
     return np.unique(
         first + (np.arange(count) * 0.6180339887498949 % 1 * (last - first)).astype(np.intp)
     )
+
+
+def some_of(times: Array, count: int) -> Array:
+    return times[spread_times(0, len(times) - 1, count)]

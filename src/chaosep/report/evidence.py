@@ -24,6 +24,8 @@ _OVERVIEW_CAPTIONS = {
     "simulation": "The simulation: its start, or three snapshots of a plane.",
     "decomposition": "Some basis vectors, each beside the start of its source.",
     "extraction": "The extracted source, and its weight in each channel.",
+    "diagnosis": "The evidence for the verdict.",
+    "coupling": "The evidence for coupling, and for its direction.",
 }
 
 
@@ -50,12 +52,18 @@ def of_point(experiment: Experiment, row: int, file: dict[str, Any] | None) -> I
         yield _each_variable(curves), "Each score against the angle."
     if points.has(row, "rqa"):
         data: Data
-        if file:
+        if points.has(row, "denoised"):
+            data = points.in_row(row, "denoised")
+        elif file:
             data = read_file(file)
             require_unchanged(file)
         else:
             data = points.in_row(row, "series" if points.has(row, "series") else "observed")
         yield _recurrence_plot(time_first(data), points.in_row(row, "rqa"))
+    if points.has(row, "network"):
+        from chaosep.plots.networks import network  # which needs Numba
+
+        yield network(points.in_row(row, "network")), "The nodes of the recurrence network."
     for measure in {each.attrs.get("measure"): None for each in experiment.summary.values()}:
         if measure and points.has(row, measure):
             found = points.in_row(row, measure)

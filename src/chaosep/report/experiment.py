@@ -2,16 +2,23 @@
 
 import json
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from chaosep.io.netcdf import load
-from chaosep.plots import chaos, extracted, overviews, sweeps
+from chaosep.plots import chaos, sweeps
 from chaosep.study.points import Points
 
-_OVERVIEWS = {"ica": overviews.decomposition, "extracted": extracted.extraction}
-_SIMULATIONS = {"series": overviews.simulation, "observed": overviews.simulation}
+# The plot of each result that can stand for a point. Some need Numba, so each loads when used.
+_OVERVIEWS = {
+    "ica": "overviews:decomposition",
+    "extracted": "extracted:extraction",
+    "diagnosis": "diagnosed:diagnosis",
+    "coupling": "coupled:coupling",
+}
+_SIMULATIONS = dict.fromkeys(("series", "observed"), "overviews:simulation")
 
 
 class Experiment:
@@ -31,10 +38,10 @@ class Experiment:
         return shown or sweeps.values(self.summary, chosen)
 
     def overview(self, row: int) -> Figure | None:
-        """The basis vectors, the extracted source or the simulation of a point."""
+        """The picture of a point's main result, if it has one."""
         for result, draw in (
             _SIMULATIONS if self.settings["kind"] == "simulation" else _OVERVIEWS
         ).items():
             if self.points.has(row, result):
-                return draw(self.points.in_row(row, result))
+                return resolve_name(f"chaosep.plots.{draw}")(self.points.in_row(row, result))
         return None

@@ -69,7 +69,9 @@ def extraction(point: Any, data: Shape) -> Cost:
     planes = 1 if channels == 2 else 3 * channels
     is_search = options.method == "search"
     once = planes * options.angles * _one_angle(samples) if is_search else 0.15 * channels
-    return Cost(data, options.components * (once + options.test * (once + 0.5)), 40)
+    each = once + options.test + 2 * (options.taps != 1) + options.denoise * (1 + 2e-4 * samples)
+    count = 3 if options.components == "auto" else options.components
+    return Cost(data, count * each, 40 if options.taps == 1 and not options.test else 120)
 
 
 def baseline(point: Any, data: Shape) -> Cost:
@@ -81,11 +83,31 @@ def angles(point: Any, data: Shape) -> Cost:
     return Cost((count, 6), 2 * count * _one_angle(data[0]))
 
 
+def _plots(point: Any, options: Any, channels: int) -> int:
+    series = 1 if hasattr(point.system, "variables") else channels
+    return series * math.prod(len(v) for v in vars(options).values() if isinstance(v, list))
+
+
+def network(point: Any, data: Shape) -> Cost:
+    (samples, channels), options = data, point.recurrence_network
+    plots = _plots(point, options, channels)
+    seconds = plots * samples**2 * (2e-8 if options.paths else 1.5e-9)
+    return Cost((samples, 3 * plots), seconds, 50 + samples / 64 / channels)
+
+
+def diagnosis(point: Any, data: Shape) -> Cost:
+    return Cost((4000, 8), 1.2 + 3e-6 * math.prod(data), 60)
+
+
+def denoising(point: Any, data: Shape) -> Cost:
+    return Cost(data, data[1] * (1 + 2e-4 * data[0]), 100)
+
+
 def recurrence(point: Any, data: Shape) -> Cost:
     (samples, channels), options = data, point.rqa
-    plots = 1 if hasattr(point.system, "variables") else channels
-    plots *= math.prod(len(each) for each in vars(options).values() if isinstance(each, list))
+    plots = _plots(point, options, channels)
     length = options.window or samples
     plots *= max(samples // options.stride, 1) if options.window else 1
     seconds = plots * length**2 * (1e-9 if options.neighbours else 3e-10)
+    seconds += options.intervals * (3 * seconds + 5e-3 * plots)
     return Cost((plots, 100 + 3 * length * options.histograms), seconds, 100 if channels < 4 else 8)

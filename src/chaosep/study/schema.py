@@ -10,11 +10,14 @@ from pydantic import (
     model_validator,
 )
 
+from chaosep.coupled.options import CouplingOptions
 from chaosep.decomposition.options import FieldOptions, IcaOptions, PcaOptions, StabilityOptions
+from chaosep.diagnosis.options import DiagnoseOptions
 from chaosep.errors import InputError
+from chaosep.extraction.denoising.options import DenoiseOptions
 from chaosep.extraction.options import FEWEST_SAMPLES, Baseline, ExtractOptions, ScoreOptions
 from chaosep.parameters import Options, Positive, Seed, suggestion
-from chaosep.recurrence.options import RqaOptions
+from chaosep.recurrence.options import NetworkOptions, PlotOptions, RqaOptions
 from chaosep.stats.options import StatisticsOptions
 from chaosep.study.receipts import DEFAULT_RESULTS
 from chaosep.study.sections import DataFile, FigureOptions, NamedSystem, Names, StatedClaim
@@ -24,6 +27,7 @@ from chaosep.systems.base import GridField
 from chaosep.systems.options import LyapunovSection, MixOptions, ObserveOptions, SimulateOptions
 
 RESERVED_NAMES = ("store", "logs", "benchmarks", "figures", "papers")
+_DENOISE = "Apply `denoise` first; `true` will do."
 _NAME = re.compile(r"(?!claims\.csv$|report\.html$|README\.md$)\w([\w .+=,()-]{0,98}[\w)])?")
 
 
@@ -88,15 +92,15 @@ class Experiment(SimulateOptions):
             key: {} if value is None and key in _SECTIONS else value
             for key, value in values.items()
         }
-        if values.get("lyapunov") is True:
-            values["lyapunov"] = {}
-        methods = (values.get(key) for key in ("rqa", "ica"))
+        values |= {key: {} for key in _SWITCHES if values.get(key) is True}
+        methods = (values.get(key) for key in _SKIPPING_GAPS)
         skips_gaps = any(isinstance(each, dict) and each.get("gaps") == "skip" for each in methods)
         if isinstance(data := values.get("data"), dict) and (
             skips_gaps or data.get("gaps") == "skip"
         ):
-            for key in {"data", "rqa", "ica", "pca"} & cls.model_fields.keys():  # said once for all
-                if isinstance(section := values.get(key, {}), dict):
+            for key in {"data", *_SKIPPING_GAPS} & cls.model_fields.keys():  # said once for all
+                is_optional = cls.model_fields[key].default is None
+                if isinstance(section := values.get(key, None if is_optional else {}), dict):
                     values[key] = {"gaps": "skip", **section}
         for key in cls.seeded:
             section = values.get(key, None if key == "mixture" and "data" in values else {})
@@ -130,7 +134,7 @@ class Experiment(SimulateOptions):
     @model_validator(mode="after")
     def _skips_its_own_stages(self) -> Self:
         for name in self.skip:
-            own = [*(each.name for each in STAGES.values() if each.kind == self.kind), *PRESENTING]
+            own = [*(each.name for each in STAGES.values() if self.kind in each.kinds), *PRESENTING]
             if name not in own:
                 raise ValueError(f"skip: '{name}' is not one of {own}; {suggestion(name, own)}")
         return self
@@ -231,7 +235,8 @@ class Extraction(Experiment):
 
     def check_size(self, samples: int, channels: int) -> None:
         extracts = not (self.baseline or self.only_angles or "extract" in self.skip)
-        if extracts and (samples < FEWEST_SAMPLES or self.extract.components > channels):
+        wanted = 1 if self.extract.components == "auto" else self.extract.components
+        if extracts and (samples < FEWEST_SAMPLES or wanted > channels):
             raise InputError(
                 f"extract needs {FEWEST_SAMPLES} samples, and a channel for each component"
             )
@@ -241,14 +246,18 @@ class Recurrence(Experiment):
     """Recurrence quantification of a series, a trajectory or each point of a field."""
 
     kind: Literal["recurrence"]
+    denoise: DenoiseOptions | None = Field(default=None, description=_DENOISE)
     rqa: RqaOptions = Field(default=RqaOptions(), description="Options of `rqa`.")
+    recurrence_network: NetworkOptions | None = Field(
+        default=None, description="Also compute `recurrence_network`, with these options."
+    )
 
-    @field_validator("rqa")
+    @field_validator("rqa", "recurrence_network")
     @classmethod
-    def _has_one_series(cls, rqa: RqaOptions) -> RqaOptions:
-        if rqa.cross is not None or rqa.joint is not None:
+    def _has_one_series(cls, plot: PlotOptions | None) -> PlotOptions | None:
+        if plot and (plot.cross is not None or plot.joint is not None):
             raise ValueError("cross and joint take arrays, so they work in Python only")
-        return rqa
+        return plot
 
     def check_size(self, samples: int, channels: int) -> None:
         length = self.rqa.window or samples
@@ -263,11 +272,50 @@ class Recurrence(Experiment):
         return {"rqa": options} if options else {}
 
 
-AnyExperiment = Simulation | Decomposition | Extraction | Recurrence
+class Diagnosis(Experiment):
+    """Whether a series or a trajectory is chaotic, with its exponent and its dimension."""
+
+    kind: Literal["diagnosis"]
+    denoise: DenoiseOptions | None = Field(default=None, description=_DENOISE)
+    diagnose: DiagnoseOptions = Field(
+        default=DiagnoseOptions(), description="Options of `diagnose`."
+    )
+
+    seeded = ("diagnose",)
+
+
+class Coupling(Experiment):
+    """Whether two columns of a file, or two variables of a flow or map, are coupled."""
+
+    kind: Literal["coupling"]
+    pair: Names = Field(default=(), description="The two variables of a system that has more.")
+    coupling: CouplingOptions = Field(
+        default=CouplingOptions(), description="Options of `coupling`."
+    )
+
+    seeded = ("coupling",)
+
+    @model_validator(mode="after")
+    def _has_two_series(self) -> Self:
+        if isinstance(self.system, GridField) or self.variable:
+            raise ValueError("coupling needs two variables of a flow or a map, or two columns")
+        if self.data and self.pair:
+            raise ValueError("pair is for a system; choose the file's two with data.column")
+        names = getattr(self.system, "variables", ())
+        chosen = self.pair or names
+        if self.system and not len(chosen) == len(set(chosen) & set(names)) == 2:
+            raise ValueError(f"pair should be two of {names}")
+        return self
+
+
+AnyExperiment = Simulation | Decomposition | Extraction | Recurrence | Diagnosis | Coupling
 EXPERIMENTS: dict[str, type[Experiment]] = {
     get_args(model.model_fields["kind"].annotation)[0]: model for model in get_args(AnyExperiment)
 }
-_SECTIONS = {"observe", "pca", "ica", "statistics", "mixture", "extract", "rqa", "figure"}
+_METHODS = {"pca", "ica", "extract", "rqa", "diagnose", "coupling"}
+_SKIPPING_GAPS = {*_METHODS, "recurrence_network", "denoise"}
+_SECTIONS = {*_METHODS, "observe", "statistics", "mixture", "figure"}
+_SWITCHES = ("lyapunov", "denoise", "recurrence_network")  # `true` means their defaults
 
 
 class Study(Options):

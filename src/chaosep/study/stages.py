@@ -5,9 +5,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chaosep.cohorts.variables import PER_FILE
+from chaosep.coupled.variables import COUPLING
 from chaosep.decomposition.options import FieldOptions
+from chaosep.diagnosis.variables import DIAGNOSIS
 from chaosep.extraction.variables import EVALUATION
-from chaosep.recurrence.variables import BANDED, HISTOGRAMS, MEASURES, PARAMETERS, SKIPPED
+from chaosep.recurrence.variables import (
+    BANDED,
+    BOUNDS,
+    HISTOGRAMS,
+    MEASURES,
+    NETWORK,
+    PARAMETERS,
+    SKIPPED,
+)
 from chaosep.stats.variables import STATISTICS, SURVEY
 from chaosep.study import costs
 from chaosep.study.costs import Cost, Shape
@@ -25,12 +35,12 @@ class Stage:
     name: str
     result: str
     function: str
-    kind: str | None = None  # of the experiments that have it; None if tasks.py places it
+    kinds: tuple[str, ...] = ()  # of the experiments that have it; none if tasks.py places it
     options: Callable[[Any], dict[str, Any] | None] = lambda point: {}
     needs: tuple[str, ...] = ("data",)
     uses: tuple[str, ...] = ()
     cost: Callable[[Any, Shape], Cost] = costs.few_numbers
-    variables: dict[str, str] = field(default_factory=dict)  # that it may add to the summary
+    variables: dict[str, str] = field(default_factory=dict)  # that the summary takes from it
     becomes_data: bool = False
     is_threaded: bool = False  # its result does not depend on the number of threads
 
@@ -46,12 +56,12 @@ _STAGES = [
     Stage("share", "shared", "chaosep.cohorts.estimates:share", needs=()),
     Stage("lyapunov", "lyapunov", "chaosep.systems.lyapunov:lyapunov_after", variables=LYAPUNOV),
     Stage("flow_maxima", "flow_maxima", "chaosep.systems.maxima:maxima_after"),
-    Stage("survey", "survey", "chaosep.stats.survey:survey", "simulation", variables=SURVEY),
+    Stage("survey", "survey", "chaosep.stats.survey:survey", ("simulation",), variables=SURVEY),
     Stage(
         "pool",
         "pooled",
         "chaosep.systems.observation:pooled",
-        "decomposition",
+        ("decomposition",),
         options=lambda point: {} if point.observe.pool else None,
         cost=costs.like_the_data,
         becomes_data=True,
@@ -60,7 +70,7 @@ _STAGES = [
         "complex_field",
         "complex",
         "chaosep.systems.recording:complex_field",
-        "decomposition",
+        ("decomposition",),
         options=lambda point: {} if point.with_phase else None,
         cost=costs.like_the_data,
         becomes_data=True,
@@ -69,7 +79,7 @@ _STAGES = [
         "whiten",
         "whiten",
         "chaosep.decomposition.whitening:whiten",
-        "decomposition",
+        ("decomposition",),
         options=lambda point: point.ica.model_dump(include=set(FieldOptions.model_fields)),
         cost=costs.whitening,
     ),
@@ -77,7 +87,7 @@ _STAGES = [
         "pca",
         "pca",
         "chaosep.decomposition.principal:pca",
-        "decomposition",
+        ("decomposition",),
         options=_section("pca"),
         cost=costs.whitening,
     ),
@@ -85,7 +95,7 @@ _STAGES = [
         "ica",
         "ica",
         "chaosep.decomposition.ica:ica",
-        "decomposition",
+        ("decomposition",),
         options=_section("ica"),
         uses=("shared",),
         cost=costs.ica,
@@ -94,7 +104,7 @@ _STAGES = [
         "stability",
         "stability",
         "chaosep.decomposition.stability:stability",
-        "decomposition",
+        ("decomposition",),
         options=_section("stability"),
         needs=("ica",),
         cost=costs.stability,
@@ -103,7 +113,7 @@ _STAGES = [
         "controls",
         "controls",
         "chaosep.decomposition.controls:controls",
-        "decomposition",
+        ("decomposition",),
         options=lambda point: {"seed": point.seed} if point.controls else None,
         needs=("ica",),
         cost=costs.controls,
@@ -112,7 +122,7 @@ _STAGES = [
         "statistics",
         "statistics",
         "chaosep.stats.decomposed:statistics",
-        "decomposition",
+        ("decomposition",),
         options=_section("statistics"),
         needs=("data", "ica"),
         uses=("whiten", "pca", "stability", "controls"),
@@ -123,7 +133,7 @@ _STAGES = [
         "mix",
         "mixture",
         "chaosep.systems.mixing:mix",
-        "extraction",
+        ("extraction",),
         options=_section("mixture"),
         cost=costs.mixing,
         becomes_data=True,
@@ -132,7 +142,7 @@ _STAGES = [
         "extract",
         "extracted",
         "chaosep.extraction.extract:extract",
-        "extraction",
+        ("extraction",),
         options=lambda point: (
             None if point.baseline or point.only_angles else point.extract.model_dump(mode="json")
         ),
@@ -143,7 +153,7 @@ _STAGES = [
         "baseline",
         "extracted",
         "chaosep.extraction.baselines:baseline",
-        "extraction",
+        ("extraction",),
         options=lambda p: p.baseline and {"method": p.baseline, "seed": p.extract.seed},
         cost=costs.baseline,
     ),
@@ -151,7 +161,7 @@ _STAGES = [
         "score_angles",
         "angles",
         "chaosep.extraction.search:score_angles",
-        "extraction",
+        ("extraction",),
         options=_section("score_angles"),
         cost=costs.angles,
         is_threaded=True,
@@ -160,21 +170,58 @@ _STAGES = [
         "evaluate",
         "evaluation",
         "chaosep.extraction.quality:evaluate",
-        "extraction",
+        ("extraction",),
         needs=(),
         uses=("mixture", "extracted", "angles"),
         variables=EVALUATION,
     ),
     Stage(
+        "denoise",
+        "denoised",
+        "chaosep.extraction.denoising.staged:denoised",
+        ("recurrence", "diagnosis"),
+        options=_section("denoise"),
+        cost=costs.denoising,
+        becomes_data=True,
+    ),
+    Stage(
         "rqa",
         "rqa",
         "chaosep.recurrence.analysis:rqa",
-        "recurrence",
+        ("recurrence",),
         options=_section("rqa"),
         uses=("shared",),
         cost=costs.recurrence,
-        variables=MEASURES | BANDED | PARAMETERS | HISTOGRAMS | SKIPPED,
+        variables=MEASURES | BANDED | BOUNDS | PARAMETERS | HISTOGRAMS | SKIPPED,
         is_threaded=True,
+    ),
+    Stage(
+        "recurrence_network",
+        "network",
+        "chaosep.recurrence.network:recurrence_network",
+        ("recurrence",),
+        options=_section("recurrence_network"),
+        cost=costs.network,
+        variables=NETWORK,
+        is_threaded=True,
+    ),
+    Stage(
+        "diagnose",
+        "diagnosis",
+        "chaosep.diagnosis.analysis:diagnose",
+        ("diagnosis",),
+        options=_section("diagnose"),
+        cost=costs.diagnosis,
+        variables=DIAGNOSIS,
+    ),
+    Stage(
+        "coupling",
+        "coupling",
+        "chaosep.coupled.staged:coupling_of",
+        ("coupling",),
+        options=lambda point: point.coupling.model_dump(mode="json") | {"pair": point.pair},
+        cost=costs.diagnosis,
+        variables=COUPLING,
     ),
     Stage("measure", "measure", "chaosep.jobs.measuring:measured", needs=()),
 ]

@@ -65,7 +65,7 @@ class Tasks:
 
     def __init__(self, sweep: Sweep, inputs: Inputs) -> None:
         self._sweep, self._inputs = sweep, inputs
-        self._stages = [each for each in STAGES.values() if each.kind == sweep.points[0].kind]
+        self._stages = [each for each in STAGES.values() if sweep.points[0].kind in each.kinds]
         self._keeps_fields = sweep.varies("observe")
         try:
             self.files = inputs.files([point.data for point in sweep.points], bool(sweep.cohort))

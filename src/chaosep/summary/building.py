@@ -3,8 +3,8 @@
 import functools
 import importlib.metadata
 import platform
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from chaosep.labelled import described
 from chaosep.parameters import suggestion
 from chaosep.provenance import provenance, with_lineage
 from chaosep.study.receipts import Results
+from chaosep.study.stages import STAGES
 from chaosep.summary.gathering import as_table, cohort_notes, gathered
 from chaosep.summary.headlines import headlines
 
@@ -28,6 +29,7 @@ Plan = dict[str, Any]  # as study/outputs.py describes an experiment
 
 _PACKAGES = ("chaosep", "netCDF4", "numba", "numpy", "scipy", "snakemake", "xarray", "matplotlib")
 _FAILURES_SHOWN = 10
+_RATES = ("success", "chaotic")  # of 0 and 1
 
 
 def write_summary(plan: Plan, results: Results, draft: Callable[[str], Path]) -> dict[str, Any]:
@@ -61,6 +63,7 @@ def write_summary(plan: Plan, results: Results, draft: Callable[[str], Path]) ->
         "notes": [
             *plan["remarks"],
             *cohort_notes(summary),
+            *_tallies(summary),
             *_gap_notes(summary),
             *_support_notes(summary),
             *_unused_labels(summary, plan),
@@ -78,12 +81,11 @@ def summarise(plan: Plan, results: Results) -> xr.Dataset:
         }
     )
     for result, stage in plan["summarised"].items():
-        part = _numbers(plan, results, result)
+        part = _numbers(plan, results, result, STAGES[stage].variables)
         if stage == "measure":
             part = _as_measure(part, result, values)
         values = xr.merge([values, part], join="outer", compat="equals")
-    if "unsupported" in values:
-        values["unsupported"] = values["unsupported"].fillna("")
+    values.update({name: each.fillna("") for name, each in values.items() if each.dtype == object})
     last = [name for name in ("unsupported", "failed", "reason") if name in values]
     return _on_axes(values[[name for name in values if name not in last] + last], plan)
 
@@ -100,7 +102,8 @@ def _reasons(plan: Plan, results: Results) -> np.ndarray:
     return np.array([next(filter(None, each), "") for each in by_point], object)
 
 
-def _numbers(plan: Plan, results: Results, result: str) -> xr.Dataset:
+def _numbers(plan: Plan, results: Results, result: str, names: Collection[str]) -> xr.Dataset:
+    """The variables of these names, or else all. Curves stay in each point's own dataset."""
     places = plan["results"][result]
     by_file: dict[str, list[int]] = defaultdict(list)
     for point, place in enumerate(places):
@@ -109,8 +112,7 @@ def _numbers(plan: Plan, results: Results, result: str) -> xr.Dataset:
     stacks = []
     for file, points in by_file.items():
         for chosen, stack in Bundle(results.root / file).stacks([places[k][1] for k in points]):
-            if result == "statistics":  # its curves stay in each point's own dataset
-                stack = stack.drop_dims(set(stack.dims) - {STACKED, "control"})
+            stack = stack[[name for name in stack if name in names]] if names else stack
             stacks.append(([points[k] for k in chosen], stack.load()))
     return gathered(stacks, len(places), plan["is_cohort"])
 
@@ -157,6 +159,15 @@ def _on_axes(values: xr.Dataset, plan: Plan) -> xr.Dataset:
         if label := labels.get(each.attrs.get("key")) or labels.get(name):
             each.attrs["label"] = label
     return summary
+
+
+def _tallies(summary: xr.Dataset) -> list[str]:
+    notes = []
+    for name in {"verdict", "direction"} & set(summary.data_vars):
+        counts = Counter(filter(None, summary[name].values.flat)).most_common()
+        words = (f"{word} ({count})" if summary[name].size > 1 else word for word, count in counts)
+        notes.append(f"{name}: {', '.join(words)}")
+    return notes
 
 
 def _gap_notes(summary: xr.Dataset) -> list[str]:
@@ -206,8 +217,8 @@ def headline_numbers(summary: xr.Dataset, chosen: list[str]) -> list[tuple[str, 
         }
         for label, part in (parts or {name: values}).items():
             if (known := part.values[np.isfinite(part.values)]).size:
-                middle = known.mean() if name == "success" else np.median(known)
+                middle = known.mean() if name in _RATES else np.median(known)
                 low, high = f"{known.min():.4g}", f"{known.max():.4g}"
-                spread = f" ({low} to {high})" if low != high and name != "success" else ""
+                spread = f" ({low} to {high})" if low != high and name not in _RATES else ""
                 rows.append((label, str(values.attrs["long_name"]), f"{middle:.4g}{spread}"))
     return rows

@@ -9,10 +9,13 @@ from chaosep.parameters import suggestion
 
 _FIELD = ("field_mean", "field_std", "field_min", "defect_rate", "defect_density")
 _OF_CHAOS = ("largest_exponent", "kaplan_yorke", "entropy")
+_OF_NETWORKS = ("transitivity", "clustering", "assortativity")
 _USUAL = {
     "simulation": (*_FIELD, "state_mean", "state_std", "state_min", "state_max"),
-    "extraction": ("sir", "shortfall", "p_value", "success"),
+    "extraction": ("sir", "direction_sir", "shortfall", "p_value", "success"),
     "recurrence": ("RR", "DET", "L", "Lmax", "ENTR", "LAM", "TT", "W", "RTE"),
+    "diagnosis": ("chaotic", "lyapunov", "dimension", "gain"),
+    "coupling": ("p_value", "best_lag", "gain_x_to_y", "gain_y_to_x"),
 }
 _OF_HUMPS = ("sech_rate", "sech_r2", "field_min")
 _OF_GAPS = ("gapped_share", "field_spectrum_slope", "laminar_exponent")
@@ -60,5 +63,7 @@ def headlines(summary: xr.Dataset, chosen: Sequence[str] | None = None) -> list[
         if "measure" in each.attrs
         and all(each[dim].dtype.kind in "OU" for dim in {*each.dims} - swept)
     ]
-    names = [name for name in chosen or (*own, *_OF_CHAOS, *usual) if name in summary]
+    names = [
+        name for name in chosen or (*own, *_OF_CHAOS, *_OF_NETWORKS, *usual) if name in summary
+    ]
     return [name for name in names if summary[name].notnull().any()][: len(chosen or ()) or _MOST]

@@ -12,6 +12,7 @@ from chaosep.scaling import safe_scale
 from chaosep.stats.randomised import random_phases
 from chaosep.systems.noise import coloured_noise, standardised
 from chaosep.systems.options import MixOptions
+from chaosep.systems.sensors import dirt, heard
 
 _STREAM = 1  # keeps these random numbers apart from a simulation's with the same seed
 
@@ -21,7 +22,8 @@ def mix(source: Data, options: MixOptions) -> xr.Dataset:
     """Mix a series, scaled to zero mean and unit variance, with noises.
 
     Of a simulated state, the first variable is the source. Returns `mixtures(time, channel)`,
-    `originals(time, source)` with the chaotic one first, and the matrix `mixing(channel, source)`.
+    `originals(time, source)` with the chaotic one first, and the matrix `mixing(channel, source)`;
+    if asked for, also the `delays` and `poles` of its entries, and the `dirt` that was added.
     """
     series = time_first(source)
     series = series.isel(variable=0, drop=True) if "variable" in series.dims else series
@@ -50,16 +52,29 @@ def mix(source: Data, options: MixOptions) -> xr.Dataset:
     else:
         sin, cos = np.sin(np.radians(options.degrees)), np.cos(np.radians(options.degrees))
         mixing = np.array([[sin, -cos], [cos, sin]])
-    mixtures = originals @ mixing.T
+    mixtures, more = originals @ mixing.T, {}
+    # A stream of their own leaves the rest of the mixture the same along a sweep of these.
+    paths, spoiling = np.random.default_rng([options.seed, _STREAM, 1]).spawn(2)
+    if options.delay or options.smoothing:
+        delays = paths.integers(options.delay + 1, size=mixing.shape)
+        poles = options.smoothing * paths.random(mixing.shape)
+        mixtures = heard(originals, mixing, delays, poles)
+        more["delays"] = described(("channel", "source"), delays, "delays, in samples")
+        more["poles"] = described(("channel", "source"), poles, "poles of the low-pass filters")
     amplitude = options.sensor_noise * mixtures.std(axis=0)
     mixtures += amplitude * generator.standard_normal(mixtures.shape)
 
     time = series.dims[0]
+    if options.drift or options.spikes or options.bursts:
+        added = mixtures.std(axis=0) * dirt(mixtures.shape, options, spoiling)
+        mixtures += added
+        more["dirt"] = described((time, "channel"), added, "drift, spikes and bursts")
     return xr.Dataset(
         {
             "mixtures": described((time, "channel"), mixtures, "observed mixtures"),
             "originals": described((time, "source"), originals, "the source, then the noises"),
             "mixing": described(("channel", "source"), mixing, "mixing matrix"),
+            **more,
         },
         coords_along(series, [time]),
         provenance("mix", options.model_dump(), options.seed),

@@ -8,7 +8,7 @@ from pydantic import Field, PlainValidator, StrictBool, model_validator
 
 from chaosep.arrays import Array
 from chaosep.errors import InputError
-from chaosep.parameters import Count, NonNegative, Options, Positive, Real, Seed
+from chaosep.parameters import Count, Natural, NonNegative, Options, Positive, Real, Seed
 from chaosep.systems.base import GridField, Map, System
 
 MOST_VALUES = 10**11
@@ -215,6 +215,26 @@ class MixOptions(Options):
     )
     sensor_noise: NonNegative = Field(
         default=0.0, description="White noise added to each mixture, as a share of its amplitude."
+    )
+    delay: Annotated[Natural, Field(le=1000)] = Field(
+        default=0,
+        title="longest delay (samples)",
+        description="Each sensor hears each source after a random delay of up to so many samples.",
+    )
+    smoothing: Annotated[NonNegative, Field(lt=1)] = Field(
+        default=0.0,
+        description="Each sensor hears each source through a low-pass filter, whose pole is "
+        "random up to this value.",
+    )
+    drift: NonNegative = Field(
+        default=0.0, description="A random walk added to each mixture, as a share of its amplitude."
+    )
+    spikes: Natural = Field(
+        default=0, description="Number of spikes of 40 standard deviations, each in one mixture."
+    )
+    bursts: Annotated[NonNegative, Field(le=1)] = Field(
+        default=0.0,
+        description="Share of the record in five bursts of noise, five times the mixtures' size.",
     )
     seed: Seed = Field(default=0, description="Seed of the noises and the mixing matrix.")
 
