@@ -34,7 +34,7 @@ def _for_json(cleaned: "xr.DataArray") -> "xr.Dataset":
     """A method and a share for each channel, beside the channels' names."""
     import numpy as np  # slow to import
 
-    channels = cleaned[0].drop_vars(cleaned.dims[0], errors="ignore")
+    channels = cleaned[0].drop_vars(cleaned.dims[:1], errors="ignore")
     methods, shares = cleaned.attrs["denoising"].split(", "), cleaned.attrs["removed_share"]
     return channels.coords.to_dataset().assign(
         denoising=(channels.dims, np.reshape(methods, channels.shape)),

@@ -48,7 +48,7 @@ def _variances(result: xr.Dataset) -> xr.DataArray:
     if "variance_share" in result:
         return result["variance_share"]
     sources, basis = result["sources"], result["basis"]
-    return sources.var(sources.dims[0]) * (abs(basis) ** 2).sum(basis.dims[1:])
+    return sources.var(sources.dims[:1]) * (abs(basis) ** 2).sum(basis.dims[1:])
 
 
 def components(result: xr.Dataset) -> Figure:

@@ -26,7 +26,7 @@ def skill(series: Array, whole: Array, period: float) -> float:
 def least_skill(periods: float, decibels: float = 0) -> float:
     """What chance does not reach, and an attractor so far above its noise would show.
 
-    A system that noise drives has some skill too, but too little for the noise that it seems to have.
+    A system that noise drives has some skill too, but too little for its seeming noise.
     """
     chance = max(_CHANCE, _STANDARD_ERRORS / np.sqrt(periods / _FUTURE))
     return max(chance, min(_CHANCE + _SKILL_PER_DECIBEL * decibels, _AMPLE_SKILL))
@@ -34,7 +34,7 @@ def least_skill(periods: float, decibels: float = 0) -> float:
 
 def _skill(series: Array, whole: Array, period: float) -> float:
     past, future = int(_PAST * period), max(int(_FUTURE * period), 1)
-    # The linear rule sees twice as far back, so that neighbours know nothing linear that it does not.
+    # The linear rule sees twice as far back, so that it leaves the neighbours nothing linear.
     starts = whole_starts(whole, 2 * past + future)
     if len(starts) < _FEWEST_FORECASTS:
         return 0

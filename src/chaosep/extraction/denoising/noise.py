@@ -8,7 +8,7 @@ import scipy
 from chaosep.arrays import Array
 from chaosep.extraction.denoising.windows import whole_starts, windows
 
-_DYNAMIC_RANGE = 1e-5  # of the noise's power: a wider one would magnify rounding and aliases
+_DYNAMIC_RANGE = 2e-4  # of the noise's power: a wider one would magnify rounding and aliases
 _FAINTEST = 1e-12  # power, where the series has 1
 _FRAME_PER_TAP, _SHORTEST_FRAME = 4, 8
 _FINER = 16  # points of a revised spectrum, for each sample of a frame

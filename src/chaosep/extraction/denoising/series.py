@@ -1,5 +1,6 @@
 """Cleaning one plain series: what to try, at which pace, and whether to keep the outcome."""
 
+import itertools
 from dataclasses import dataclass
 from typing import Literal
 
@@ -21,6 +22,7 @@ _FEWEST_PERIODS = 20
 _MAP_PERIOD, _FINEST, _THINNED = 2.0, 36, 25  # samples in a period
 _BRIDGED = 0.15  # periods: a shorter gap is filled, and counts as whole
 _BLOCK = 20_000  # samples after thinning; the search within a block takes the square of its length
+_FAINT, _ABOVE_FLOOR = 3e-3, 1.6  # a share of the variance, and a ratio of powers
 _SILENT = Work()
 
 
@@ -47,13 +49,22 @@ def clean_series(values: Array, work: Work = _SILENT) -> Cleaned:
     method: Method = "attractor"
     linear = without_floor(series)
     estimate = _by_attractor(series, linear, known, work)
-    if estimate is None:
+    if estimate is None or _takes_signal(series, estimate, linear):
         if not stands_on_floor(series):
             return Cleaned(values.copy(), "none")
         estimate, method = linear, "linear"
     removed = series - estimate
     removed -= removed[known].mean()
     return Cleaned(values - size * spread * removed, method, float(removed[known].var()))
+
+
+def _takes_signal(series: Array, estimate: Array, linear: Array) -> bool:
+    """Whether what was removed is faint, and yet well above a floor of white noise.
+
+    Sparse neighbours then err by more than the noise, and their error was taken for it.
+    """
+    removed, floor = np.var(series - estimate), np.var(series - linear)
+    return bool(_ABOVE_FLOOR * floor < removed < _FAINT and stands_on_floor(series))
 
 
 def _by_attractor(series: Array, linear: Array, known: Array, work: Work) -> Array | None:
@@ -64,25 +75,30 @@ def _by_attractor(series: Array, linear: Array, known: Array, work: Work) -> Arr
     period *= size / len(series)
     if size < _FEWEST_PERIODS * period:
         return None
-    thinned = resampled(series, size)
-
-    def clean_block(block: Array, work: Work) -> Array | None:
-        estimate = _checked(thinned[block], whole[block], period)
-        work.done(len(block) / size)
-        return estimate
-
-    blocks = np.array_split(np.arange(size), -(-size // _BLOCK))
-    estimates = list(work.map(clean_block, blocks))
-    if all(each is None for each in estimates):
+    estimate = _in_blocks(resampled(series, size), whole, period, work)
+    if estimate is None:
         return None
-    joined = np.concatenate(
-        [
-            thinned[block] if each is None else each
-            for block, each in zip(blocks, estimates, strict=True)
-        ]
-    )
     # What is too fast for the thinned series is left to the linear filter.
-    return linear + resampled(joined - resampled(linear, size), len(series))
+    return linear + resampled(estimate - resampled(linear, size), len(series))
+
+
+def _in_blocks(series: Array, whole: Array, period: float, work: Work) -> Array | None:
+    """Each block is cleaned with a margin, since the ends of a stretch come out worst."""
+    cuts = np.linspace(0, len(series), -(-len(series) // _BLOCK) + 1).astype(int)
+    blocks = [slice(first, last) for first, last in itertools.pairwise(cuts)]
+    margin = window_size(period)
+    joined = series.copy()
+
+    def clean(block: slice, work: Work) -> bool:
+        wider = slice(max(block.start - margin, 0), block.stop + margin)
+        estimate = _checked(series[wider], whole[wider], period)
+        if estimate is not None:
+            joined[block] = estimate[block.start - wider.start : block.stop - wider.start]
+        work.done(1 / len(blocks))
+        return estimate is not None
+
+    were_cleaned = list(work.map(clean, blocks))
+    return joined if any(were_cleaned) else None
 
 
 def _checked(series: Array, whole: Array, period: float) -> Array | None:

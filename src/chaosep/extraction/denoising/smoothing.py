@@ -19,7 +19,7 @@ from chaosep.extraction.denoising.windows import neighbours, states, whole_start
 _ROUNDS = ((1.8, 0.05), (1.8, 0.1), (2.6, 0.3), (2.6, 1), (2.6, 1), (3.4, 1), (2.6, 1), (3.4, 1))
 _AVERAGED_ROUNDS = 2
 _FREEING_FROM = 0.3  # the caution from which a large misfit is taken for signal
-_LARGE_MISFIT = 10.0  # its summed squares, where a sample of noise has 1
+_LARGE_MISFIT = 40.0  # its summed squares, where a sample of noise has 1
 _LONGEST_WINDOW = max(periods for periods, _ in _ROUNDS)
 _AMPLE_PERIODS, _SHORTENING = 400, 0.45  # fewer periods shorten the windows, by this power
 _FEWEST_SAMPLES = 8  # in a window: in fewer, neighbours would match the noise as well
@@ -101,7 +101,7 @@ def _gram(spread: Array, thickness: Array | float) -> Array:
 
 
 def _removed(models: _Models, white: Array, probe: Array) -> Array:
-    """What the most probable series lacks of `white`, and what the same smoother takes of `probe`."""
+    """What the most probable series lacks of `white`, and the same for the `probe`."""
     size = models.means.shape[1]
     bands = np.zeros((len(white), size))
     bands[:, 0] = 1  # the precision of the whitened noise
