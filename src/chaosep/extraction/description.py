@@ -120,7 +120,7 @@ def _remarks(result: xr.Dataset, found: Findings) -> list[str]:
         )
     if "tap" in result.dims:
         remarks.append(f"The sources are filtered copies, from {result.sizes['tap']} taps.")
-    if found.helpful_taps:
+    if found.wants_taps:
         remarks.append("More taps would cancel more interference; set taps to auto.")
     if found.may_have_more and (result["runner_up_gain"] >= LEAST_GAIN).any():
         remarks.append("A runner-up may be a further source; set components to auto to test it.")

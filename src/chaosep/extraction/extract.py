@@ -9,7 +9,7 @@ from chaosep.arrays import Array
 from chaosep.decomposition.filters import filtered
 from chaosep.decomposition.options import FieldOptions
 from chaosep.decomposition.samples import Samples
-from chaosep.decomposition.whitening import peak_signs
+from chaosep.decomposition.whitening import peak_signs, whitening
 from chaosep.errors import InputError
 from chaosep.extraction.denoising.cleaning import denoise
 from chaosep.extraction.description import description, summary
@@ -43,7 +43,7 @@ def extract(mixtures: Data, options: ExtractOptions) -> xr.Dataset:
     _check(samples.centred.shape[1], len(samples.centred), options)
     whole = np.ones(len(data), bool) if samples.kept is None else samples.kept
     values = np.zeros((len(data), samples.centred.shape[1]))
-    values[whole] = samples.centred
+    values[whole] = _above_rounding(samples)
 
     found = find(values, ~whole, options)
     used = options.model_dump() | {"threshold": found.threshold}
@@ -66,6 +66,12 @@ def _check(channels: int, samples: int, options: ExtractOptions) -> None:
         )
     if channels * taps > MOST_CHANNELS:
         raise InputError(f"{weights} exceed the limit of {MOST_CHANNELS}; use pca first")
+
+
+def _above_rounding(samples: Samples) -> Array:
+    """Channels that depend on others to within the input's precision then do so exactly."""
+    frame = whitening(samples)
+    return samples.centred if frame.is_square else samples.centred @ frame.unmixing.T @ frame.basis
 
 
 def _decomposition(

@@ -51,7 +51,7 @@ class Findings:
     cleaning: Cleaning
     sources: list[Source]
     others: list[Source] = field(default_factory=list)
-    helpful_taps: int | None = None
+    wants_taps: bool = False
     may_have_more: bool = False
     threshold: float | None = None
 
@@ -92,9 +92,8 @@ def _cleanest(values: Array, cleaning: Cleaning, best: Search) -> tuple[Cleaning
             continue
         rival = Search(Channels.of(other.applied(values), other.kept))
         needed = best.next_gain * (_FOR_DRIFT if adds_filter else _FOR_SETTING_ASIDE)
-        if rival.channels.rank >= best.channels.rank and rival.next_gain > max(
-            needed, LEAST_GAIN / 2
-        ):
+        has_room = rival.channels.rank >= best.channels.rank
+        if has_room and rival.next_gain > max(needed, LEAST_GAIN / 2):
             cleaning, best = other, rival
     return cleaning, best
 
@@ -116,13 +115,8 @@ class _Sources:
     def __init__(
         self, values: Array, cleaning: Cleaning, search: Search, options: ExtractOptions
     ) -> None:
-        self._values, self._cleaning, self._search, self._options = (
-            values,
-            cleaning,
-            search,
-            options,
-        )
-        self._single = search.channels
+        self._values, self._cleaning, self._options = values, cleaning, options
+        self._search, self._single = search, search.channels
         usual = taps.usual_taps(*self._single.white.shape)
         self._taps = usual if options.taps in ("auto", 1) else int(options.taps)
 
@@ -130,9 +124,8 @@ class _Sources:
         options, search = self._options, self._search
         is_open = options.components == "auto"
         sources: list[Source] = []
-        for _ in range(
-            min(_MOST_SOURCES, self._single.rank) if is_open else int(options.components)
-        ):
+        most = min(_MOST_SOURCES, self._single.rank) if is_open else int(options.components)
+        for _ in range(most):
             if is_open and sources and search.next_gain < LEAST_GAIN:
                 break
             search.advance()
@@ -144,9 +137,8 @@ class _Sources:
             passed = [each for each in sources if each.is_found] or sources[:1]
             others = [each for each in sources if all(each is not one for one in passed)] + others
             sources = passed
-        return Findings(
-            self._cleaning, sources, others, self._helpful_taps(sources[0]), not is_open
-        )
+        wants_taps = self._wants_taps(sources[0].candidate)
+        return Findings(self._cleaning, sources, others, wants_taps, may_have_more=not is_open)
 
     def _refined(self, source: Candidate) -> Candidate:
         single, period = self._single, self._cleaning.drift_period
@@ -155,9 +147,8 @@ class _Sources:
         if not period:
             return without_rare_events(single, source, single)
         mild = replace(self._cleaning, drift_period=len(self._values) / dirt.SLOW_CYCLES)
-        source = without_rare_events(
-            single, source, Channels.of(mild.applied(self._values), mild.kept)
-        )
+        wide = Channels.of(mild.applied(self._values), mild.kept)
+        source = without_rare_events(single, source, wide)
         calm = replace(self._cleaning, drift_period=None).applied(self._values)
         return despite_drift(single, source, dirt.leaked_drift(calm, period))
 
@@ -166,15 +157,13 @@ class _Sources:
         return Channels.of(self._cleaning.applied(self._values), self._cleaning.kept, self._taps)
 
     def _with_taps(self, source: Candidate) -> Source:
-        if self._options.taps != 1 and self._taps > 1:
-            other = taps.filtered(self._single, source, self._tapped)
-            if self._options.taps != "auto" or taps.is_better(
-                self._single, source, self._tapped, other
-            ):
+        single, asked = self._single, self._options.taps
+        if asked != 1 and self._taps > 1:
+            other = taps.filtered(single, source, self._tapped)
+            if asked != "auto" or taps.is_better(single, source, self._tapped, other):
                 return Source(self._tapped, other)
-        return Source(self._single, source)
+        return Source(single, source)
 
-    def _helpful_taps(self, best: Source) -> int | None:
-        if self._options.taps != 1 or self._taps == 1 or not self._options.test:
-            return None
-        return self._taps if taps.would_help(self._single, best.candidate, self._tapped) else None
+    def _wants_taps(self, source: Candidate) -> bool:
+        is_open = self._options.taps == 1 and self._taps > 1 and self._options.test
+        return is_open and taps.would_help(self._single, source, self._tapped)

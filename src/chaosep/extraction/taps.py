@@ -15,12 +15,13 @@ from chaosep.extraction.channels import Channels, unit
 from chaosep.extraction.neighbours import Candidate, Search, assess, climbed, polished
 from chaosep.extraction.options import MOST_CHANNELS, SAMPLES_PER_WEIGHT
 from chaosep.extraction.significance import LEAST_GAIN
-from chaosep.recurrence.embedding import embed
+from chaosep.recurrence.embedding import Embedding, embed
 
 _USUAL_TAPS = 8
-_GLANCE = 2  # steps
-_CLEAN, _NOISY, _MARGIN = 7.5, 6.0, 0.3  # dB of gain
-_NO_WORSE = 0.85  # of the gain
+_GLANCE, _POLISHING = 2, 12  # steps
+_CLEAN, _NOISELESS, _MARGIN = 7.5, 14.0, 0.3  # dB of gain
+_NO_WORSE, _BETTER = 0.8, 1.15  # times the gain
+_UNLIKE, _ALIKE = 0.07, 1e-3  # shares of one output's power that no filter of the other explains
 _EFFORT = Effort(4000, 10_000)
 _NONLINEAR_STEPS, _WIENER_STEPS, _LONG_STATE = 2, 5, 16
 
@@ -32,10 +33,19 @@ def usual_taps(samples: int, channels: int) -> int:
 
 
 def would_help(single: Channels, source: Candidate, tapped: Channels) -> bool:
-    """At a glance."""
-    other = climbed(tapped, _centred(single, source, tapped), _GLANCE)
-    before, after = _matched_gains(single, source, tapped, other)
-    return after > max(before + _MARGIN, LEAST_GAIN)
+    """Whether a glance shows that taps cancel more interference."""
+    start = _centred(single, source, tapped)
+    before, after, _ = _compared(tapped, start.direction, climbed(tapped, start, _GLANCE))
+    return after > max(before + _MARGIN, before * _BETTER, LEAST_GAIN)
+
+
+def is_better(single: Channels, source: Candidate, tapped: Channels, other: Candidate) -> bool:
+    """Wiener's filter also removes smooth noise, which the gain does not show. So it is enough that
+    the filter removed something and kept the gain."""
+    start = _centred(single, source, tapped)
+    before, after, removed = _compared(tapped, start.direction, other.direction)
+    needed = before * (_NO_WORSE if removed > _ALIKE else _BETTER)
+    return other.gain > LEAST_GAIN and after > needed
 
 
 def filtered(single: Channels, source: Candidate, tapped: Channels) -> Candidate:
@@ -46,16 +56,15 @@ def filtered(single: Channels, source: Candidate, tapped: Channels) -> Candidate
         start = max(start, search.found[0], key=lambda each: each.gain)
     best = assess(tapped, climbed(tapped, start))
     if best.gain > _CLEAN:
-        finer = assess(tapped, polished(tapped, best, 12))
-        return finer if finer.gain > _NO_WORSE * best.gain else best
-    return assess(tapped, _by_wiener(tapped, start))
-
-
-def is_better(single: Channels, source: Candidate, tapped: Channels, other: Candidate) -> bool:
-    """Wiener's filter also removes smooth noise, which the gain does not show."""
-    before, after = _matched_gains(single, source, tapped, other.direction)
-    needed = _NO_WORSE * before if max(before, other.gain) < _NOISY else before + _MARGIN
-    return other.gain > LEAST_GAIN and after > needed
+        finer = assess(tapped, polished(tapped, best, _POLISHING))
+        best = finer if finer.gain > _NO_WORSE * best.gain else best
+        if best.gain > _NOISELESS:
+            return best
+        return assess(tapped, _by_wiener(tapped, best.direction, best.embedding))
+    # From the first start, Wiener's filter is precise but keeps noise that the analogues share.
+    starts = start.direction, _by_the_nonlinear_part(tapped, start)
+    precise, rough = (_by_wiener(tapped, each, start.embedding) for each in starts)
+    return assess(tapped, rough if _compared(tapped, precise, rough)[2] > _UNLIKE else precise)
 
 
 def _centred(single: Channels, source: Candidate, tapped: Channels) -> Candidate:
@@ -64,14 +73,19 @@ def _centred(single: Channels, source: Candidate, tapped: Channels) -> Candidate
     return replace(source, direction=tapped.direction_of(weights.ravel()))
 
 
-def _by_wiener(tapped: Channels, start: Candidate) -> Array:
+def _by_the_nonlinear_part(tapped: Channels, start: Candidate) -> Array:
+    """Linear noise has no part in what only analogues foresee, however smooth it is."""
     white, direction, embedding = tapped.white, start.direction, start.embedding
-    # Linear noise has no part in what only analogues foresee, however smooth it is.
     for _ in range(_NONLINEAR_STEPS):
         analogues = Analogues(white @ direction, tapped.seams, embedding, _EFFORT)
         offsets = (horizon * embedding.delay for horizon in HORIZONS)
         fits = [unit(analogues.foreseen(each)) @ white[analogues.times + each] for each in offsets]
         direction = np.linalg.svd(fits, full_matrices=False)[2][0]
+    return direction
+
+
+def _by_wiener(tapped: Channels, direction: Array, embedding: Embedding) -> Array:
+    white = tapped.white
     embedding = fitting(len(white), _LONG_STATE, max(embedding.span // (_LONG_STATE - 1), 2))
     middle = -(embedding.span // 2)
     for _ in range(_WIENER_STEPS):
@@ -81,15 +95,16 @@ def _by_wiener(tapped: Channels, start: Candidate) -> Array:
     return direction
 
 
-def _matched_gains(
-    single: Channels, source: Candidate, tapped: Channels, direction: Array
-) -> tuple[float, float]:
-    """With one tap and with several. Any filter changes the gain by changing the spectrum, so the
-    second output is first filtered to be as like the first as it can."""
+def _compared(tapped: Channels, first: Array, second: Array) -> tuple[float, float, float]:
+    """The gains of two directions, and the share of the first output that the second lacks.
+
+    Any filter changes the gain by changing the spectrum, so the second output is filtered to be as
+    like the first as it can.
+    """
     reach = 2 * tapped.taps
-    copies = embed((tapped.white @ direction)[:, None], 2 * reach + 1, 1)
-    own = (single.white @ source.direction)[-len(copies) - reach : -reach]
+    copies = embed((tapped.white @ second)[:, None], 2 * reach + 1, 1)
+    own = tapped.white[reach:-reach] @ first
     both = np.column_stack([own, copies @ regression(copies, own)])
     pair = Channels(both / both.std(axis=0), np.eye(2), np.eye(2), tapped.seams - reach)
     before, after = (assess(pair, each).gain for each in np.eye(2))
-    return before, after
+    return before, after, float(np.diff(both).var() / own.var())
