@@ -44,6 +44,7 @@ def test_the_shipped_studies_plan_and_fit_the_schema(path, tmp_path):
         "docs/diagnosis.md",
         "docs/coupling.md",
         "docs/extraction.md",
+        "docs/denoising.md",
         "docs/decomposition.md",
         "docs/systems.md",
         "docs/equations.md",

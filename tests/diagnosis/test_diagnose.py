@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
+from chaotic_systems import Known
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from running import CHAOSEP, call
@@ -195,3 +196,21 @@ def test_each_turn_of_a_spiral_gives_one_neighbour_abreast(period):
     turns = (abreast(orbit, query, 1.0 * found, 1.0)[0] - 700) / period
     np.testing.assert_allclose(turns, turns.round(), atol=0.003)
     assert len(set(turns.round())) == 4
+
+
+def test_rounding_and_stray_samples_do_not_hide_a_map():
+    x = cs.simulate(cs.Logistic(r=4), duration=3000).state.values[:, 0].round(3)
+    x[[500, 1400, 2100]] = 3.1, -2.7, 3.4
+    result = cs.diagnose(x)
+    assert result.lyapunov == pytest.approx(np.log(2), rel=0.1)
+    assert "left out: 3" in result.summary
+
+
+def test_a_bursting_neuron_needs_long_states():
+    def hindmarsh_rose(x, y, z, _):
+        return y - x**3 + 3 * x * x - z + 3.25, 1 - 5 * x * x - y, 0.006 * (4 * (x + 1.6) - z)
+
+    neuron = Known(hindmarsh_rose, (-1.0, -5.0, 3.0), 0.02)
+    x = cs.simulate(neuron.system, duration=20_000, interval=1).state[:, 0]
+    truth = cs.lyapunov(neuron.system, duration=50_000, count=1).exponents.item()
+    assert cs.diagnose(x).lyapunov == pytest.approx(truth, rel=0.5)

@@ -79,8 +79,7 @@ def test_noise_alone_is_rarely_significant():
     ]
     assert np.mean([result.p_value < 0.05 for result in results]) <= 0.05
     assert all(
-        result.summary.startswith("Found") == (result.p_value.item() < 0.05)
-        for result in results
+        result.summary.startswith("Found") == (result.p_value.item() < 0.05) for result in results
     )
 
 

@@ -71,10 +71,10 @@ def test_the_rules_run_with_a_log_and_a_benchmark(output, results):
 
 
 def test_the_declared_variables_are_those_of_the_summaries(results):
-    declared = {name: words for stage in STAGES.values() for name, words in stage.variables.items()}
+    declared = {pair for stage in STAGES.values() for pair in stage.variables.items()}
     for file in results.glob("*/summary.nc"):
         for name, each in cs.load(file).drop_vars(["failed", "reason"]).items():
-            assert each.long_name == declared[name]
+            assert (name, each.long_name) in declared
 
 
 def test_each_experiment_shows_its_evidence_offline(results):

@@ -7,6 +7,7 @@ import xarray as xr
 
 from chaosep.arrays import Array
 from chaosep.diagnosis.evidence import Evidence
+from chaosep.diagnosis.flaws import strays, unrounded
 from chaosep.diagnosis.forecasts import ranked_models
 from chaosep.diagnosis.labelling import Report
 from chaosep.diagnosis.options import DiagnoseOptions
@@ -45,6 +46,9 @@ def diagnose(x: Data, options: DiagnoseOptions) -> xr.Dataset:
             f"Undecided: {whole.sum()} samples are too few. Even a map needs {FEWEST_SAMPLES}, "
             f"and a flow {FEWEST_PERIODS} of its periods.",
         )
+    missing, stray = ~whole, strays(values)
+    whole = whole & ~stray
+    values = unrounded(values, whole)
     record = Record.of(values, whole)
     if record is None:
         return report.without_evidence("regular", "Regular: the record is constant.")
@@ -61,7 +65,8 @@ def diagnose(x: Data, options: DiagnoseOptions) -> xr.Dataset:
             )
         evidence = Evidence.gathered(models, options.seed, work)
     remarks = [f"The {values.shape[1]} variables were taken as one state."] * (values.shape[1] > 1)
-    remarks += [f"{1 - whole.mean():.1%} of the samples are missing."] * (not whole.all())
+    remarks += [f"{missing.mean():.1%} of the samples are missing."] * bool(missing.any())
+    remarks += [f"Stray samples that were left out: {stray.sum()}."] * bool(stray.any())
     return report.of(evidence, remarks)
 
 
@@ -96,7 +101,8 @@ def _unsteady(report: Report, cuts: list[int], stretch: slice | None) -> xr.Data
     if stretch:
         advice = (
             f"The stretch from {report.when(stretch.start)} to {report.when(stretch.stop - 1)} "
-            f"would do: samples [{stretch.start}:{stretch.stop}]."
+            "would do. Read it with those as start and stop, "
+            f"or take [{stretch.start}:{stretch.stop}]."
         )
     return report.without_evidence(
         "undecided",

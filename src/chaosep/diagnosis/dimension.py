@@ -17,6 +17,7 @@ _OCTAVE = 2  # steps of the radii, over which a local slope is taken
 _SHORTEST_RANGE = 2 * _OCTAVE
 # At large radii, folds add to the slope: so much of it for each unit of radius, and in all.
 _FOLDING, _MOST_FOLDING = 2, 0.2
+_LEAST_OF_A_FLOW, _SURELY_A_FLOW = 0.8, 8  # a dimension; and samples in a period
 _EVEN = 0.12  # how far local slopes may stray from their mean
 
 
@@ -36,14 +37,16 @@ def scaling(spaces: list[Space]) -> Scaling:
     windows = [each.view.window for each in spaces]
     logs = np.log(sums)
     slopes = (logs[:, _OCTAVE:] - logs[:, :-_OCTAVE]) / np.log(2)
+    # A cycle whose period is a whole number of samples is a few points, but its flow is a curve.
+    least = _LEAST_OF_A_FLOW if spaces[0].record.period >= _SURELY_A_FLOW else -np.inf
     ends = int(np.searchsorted(RADII, _WIDEST, "right"))
     for length in range(ends - 1, _SHORTEST_RANGE - 1, -1):
         for first in range(ends - length):
             inside = slopes[:, first : first + length - _OCTAVE + 1]
             value = inside[0].mean()
-            if np.abs(inside - value).max() <= _EVEN * max(value, 1):
+            if least <= value and np.abs(inside - value).max() <= _EVEN * max(value, 1):
                 bias = value * min(_FOLDING * RADII[first], _MOST_FOLDING)
-                found = Ranged(value, inside.min() - bias, inside.max())
+                found = Ranged(value, max(inside.min() - bias, 0), inside.max())
                 return Scaling(sums, windows, first, first + length, found)
     return Scaling(sums, windows)
 

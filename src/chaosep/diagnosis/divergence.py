@@ -34,6 +34,10 @@ class Divergence:
         return float(self.curve[self.last] - self.curve[self.first])
 
     @property
+    def slope(self) -> float:
+        return self.rise / max(self.lags[self.last] - self.lags[self.first], 1)
+
+    @property
     def plateau(self) -> float:
         return _plateau(self.curve)
 

@@ -1,7 +1,7 @@
 """All that is measured on a steady record, and the verdict that follows from it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -27,6 +27,8 @@ _LEAST_AGREEMENT = 0.15
 _GREAT_GAIN, _SOME_AGREEMENT = 12.0, 0.05  # together, these do as well
 _HUGE_GAIN, _LASTING_GAIN = 17.0, 4.0  # dB: at any horizon, and two periods ahead or more
 _LOOP = 1.15  # a flow of a smaller dimension is a closed curve
+_TOO_FAST = 2.2  # times the slope of the divergence curve
+_LONGEST_WINDOW, _FEWEST_WINDOWS = 25, 100  # in periods; and in the record
 _SOME_GAIN = 4.0  # dB; a distortion of noise seldom gives more
 _FLAT, _CLOSE = 0.4, 1.3  # e-folds: what steady neighbours may rise, and stay below chance
 _REPEATS, _FAINTEST = 0.9, 0.2  # of the correlation at short lags, which must itself be so large
@@ -52,12 +54,12 @@ class Evidence:
         space, record = best.space, best.space.record
         window = int(np.clip(space.view.window, record.samples(0.8), record.samples(1.5)))
         views = (View(each, space.view.is_flow) for each in (window, window + (window + 1) // 2))
+        found = gains(record, space.view, best.neighbours, forecasts=600)
         return cls(
             best,
-            gains(record, space.view, best.neighbours, forecasts=600),
+            found,
             *surrogate_gains(best, seed, work),
-            *largest_exponent(models),
-            divergence(space),
+            *_parting(models, may_lengthen=found.max() >= LEAST_GAIN),
             scaling([Space(record, view) for view in views]),
             _repeats(record),
         )
@@ -106,6 +108,25 @@ class Evidence:
         if self.stays_close or (self.repeats and not (has_gain and self.diverges)):
             return "regular"
         return "undecided" if has_gain else "noise"
+
+
+def _parting(models: list[Model], may_lengthen: bool) -> tuple[Ranged, float, Divergence]:
+    """The exponent, its agreement and the divergence curve.
+
+    A state that is too short misses a slow variable, such as that of a bursting neuron. Its rules
+    then grow far faster than neighbours part, and the window is doubled.
+    """
+    while True:
+        space = models[0].space
+        (exponent, agreement), curve = largest_exponent(models), divergence(space)
+        record, longer = space.record, replace(space.view, window=2 * space.view.window)
+        has_room = longer.window <= min(
+            record.samples(_LONGEST_WINDOW), len(record) // _FEWEST_WINDOWS
+        )
+        has_room &= len(record.usable(longer.window, longer.window)) > len(record) / 3
+        if not (may_lengthen and has_room and exponent.value > _TOO_FAST * curve.slope > 0):
+            return exponent, agreement, curve
+        models = [replace(models[0], space=Space(record, longer))]
 
 
 def _repeats(record: Record) -> bool:

@@ -1,5 +1,6 @@
 """An extraction in numbers and words."""
 
+import json
 import math
 
 import numpy as np
@@ -84,7 +85,7 @@ def summary(result: xr.Dataset, found: Findings) -> str:
             lines.append(
                 f"{name:<12}{p:>6}{gain:>9.1f}{lag:>8}{kurtosis:>10.2f}{embedding:>11}{delay:>7}"
             )
-    return "\n".join([*lines, *_remarks(result, found)])
+    return "\n".join([*lines, "Periods and delays count samples.", *_remarks(result, found)])
 
 
 def _headline(verdicts: list[str]) -> str:
@@ -120,8 +121,10 @@ def _remarks(result: xr.Dataset, found: Findings) -> list[str]:
         )
     if "tap" in result.dims:
         remarks.append(f"The sources are filtered copies, from {result.sizes['tap']} taps.")
+    elif json.loads(result.attrs["parameters"])["extract"]["taps"] == "auto":
+        remarks.append("More taps did no better than one.")
     if found.wants_taps:
-        remarks.append("More taps would cancel more interference; set taps to auto.")
+        remarks.append("More taps may cancel more interference; set taps to auto.")
     if found.may_have_more and (result["runner_up_gain"] >= LEAST_GAIN).any():
         remarks.append("A runner-up may be a further source; set components to auto to test it.")
     return remarks

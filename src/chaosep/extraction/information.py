@@ -5,33 +5,19 @@ import numpy as np
 import scipy
 
 from chaosep.arrays import Array
+from chaosep.stats.ties import untied_values
 
 NEIGHBOURS = 4
-_UNTIED = 0.99
 
 
 def mutual_information(x: Array, y: Array) -> float:
     """The mutual information of two series in nats, each scaled to unit variance."""
-    x, y = _untied(x, 0), _untied(y, 1)
+    x, y = untied_values(x, 0), untied_values(y, 1)
     order = np.argsort(x)
     x, y = x[order] / x.std(), y[order] / y.std()
     digamma = scipy.special.digamma(np.arange(1, len(x) + 1))
     counts = _marginal_counts(x, y, np.argsort(y))
     return float(digamma[NEIGHBOURS - 1] + digamma[-1] - 2 * digamma[counts].mean())
-
-
-def untied(channels: Array) -> Array:
-    """Each column spread over its own rounding. Once they are mixed, its step no longer shows."""
-    return np.transpose([_untied(each, k) for k, each in enumerate(channels.T)])
-
-
-def _untied(values: Array, stream: int) -> Array:
-    """Rounded values, spread over the step of their rounding. Ties would count as dependence."""
-    steps = np.diff(np.sort(values))
-    if np.count_nonzero(steps) > _UNTIED * len(steps) or not steps.any():
-        return values
-    noise = np.random.default_rng([len(values), stream]).uniform(-0.5, 0.5, len(values))
-    return values + np.median(steps[steps > 0]) * noise
 
 
 @numba.njit(cache=True, nogil=True)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import scipy
 import xarray as xr
 
 from chaosep.arrays import Array
@@ -45,11 +46,13 @@ def filtered_copy_ratio(output: Array, source: Array) -> float:
     return signal_to_interference(best_linear_output(copies, output), output)
 
 
-def best_filter_output(mixtures: Array, source: Array, taps: int) -> Array:
-    """Of the filter that is closest to the source at any of its delays. It starts with zeros."""
-    stacked = embed(mixtures, taps, 1)
-    fits = [(best_linear_output(stacked, each), each) for each in embed(source[:, None], taps, 1).T]
-    return np.pad(max(fits, key=lambda pair: signal_to_interference(*pair))[0], (taps - 1, 0))
+def best_filtered_copy(mixtures: Array, source: Array, taps: int) -> float:
+    """The highest `filtered_copy_ratio` of any filter, from the first canonical correlation."""
+    copies = embed(source[:, None], 2 * _REACH + 1, 1)[_REACH:]
+    stacked = embed(np.pad(mixtures, ((taps - 1, 0), (0, 0))), taps, 1)[2 * _REACH : -_REACH]
+    first, second = (scipy.linalg.orth(each - each.mean(axis=0)) for each in (stacked, copies))
+    turn, _, back = np.linalg.svd(first.T @ second)
+    return signal_to_interference(first @ turn[:, 0], second @ back[0])
 
 
 def _against_the_truth(
@@ -57,20 +60,25 @@ def _against_the_truth(
 ) -> dict[str, float]:
     source, mixtures = mixture["originals"].values[:, 0], mixture["mixtures"]
     taps = extracted.sizes.get("tap", 1)
-    ratio = filtered_copy_ratio if taps > 1 or "delays" in mixture else signal_to_interference
+    is_filtered = taps > 1 or "delays" in mixture
+    ratio = filtered_copy_ratio if is_filtered else signal_to_interference
+    clean = mixtures - mixture.get("dirt", 0)
 
     def of_the_best(outputs: xr.DataArray) -> float:
         return max(ratio(each, source) for each in outputs.values.T[: 1 if is_ranked else None])
 
     sir = of_the_best(extracted["sources"])
-    best = ratio(best_filter_output(mixtures.values, source, taps), source)
+    if is_filtered:
+        best = best_filtered_copy(clean.values, source, taps)
+    else:
+        best = ratio(best_linear_output(clean.values, source), source)
     found = {
         "sir": sir,
         "best_sir": best,
         "shortfall": best - sir if best < _CEILING_DB - 1 else np.nan,
     }
     if "dirt" in mixture:
-        found["direction_sir"] = of_the_best(transform(extracted, mixtures - mixture["dirt"]))
+        found["direction_sir"] = of_the_best(transform(extracted, clean))
     return found
 
 

@@ -4,9 +4,13 @@ import numpy as np
 import scipy
 
 from chaosep.arrays import Array
+from chaosep.extraction.analogues import Analogues, Effort, fitting, regression
 from chaosep.extraction.channels import Channels, unit
 from chaosep.extraction.neighbours import Candidate, assess
+from chaosep.recurrence.embedding import Embedding
 
+THOROUGH = Effort(4000, 10_000)
+_WIENER_STEPS, _LONG_STATE = 5, 16
 _LOUD, _STRETCH, _ROUNDS = 4, 10, 2  # times the median power, over so many delays
 _UNCHANGED = 0.97  # the correlation of two outputs
 _STILL_GOOD = 0.3  # of the gain
@@ -39,3 +43,15 @@ def despite_drift(channels: Channels, source: Candidate, leaked: Array) -> Candi
     direction = axes @ (source.direction @ axes / (1 - np.minimum(shares, _MOST_DISCOUNT)))
     other = assess(channels, unit(direction))
     return other if other.gain > _STILL_USEFUL * source.gain else source
+
+
+def by_wiener(tapped: Channels, direction: Array, embedding: Embedding) -> Array:
+    """The filter that comes closest to what the analogues of its own output say the source is."""
+    white = tapped.white
+    embedding = fitting(len(white), _LONG_STATE, max(embedding.span // (_LONG_STATE - 1), 2))
+    middle = -(embedding.span // 2)
+    for _ in range(_WIENER_STEPS):
+        analogues = Analogues(output := white @ direction, tapped.seams, embedding, THOROUGH)
+        _, stand_in = analogues.surprises(output, middle, corrected=False)
+        direction = unit(regression(white[analogues.times + middle], stand_in))
+    return direction

@@ -10,7 +10,6 @@ from chaosep.arrays import Array
 from chaosep.decomposition.samples import Samples
 from chaosep.decomposition.whitening import whitening
 from chaosep.errors import InputError
-from chaosep.extraction.information import untied
 from chaosep.extraction.options import ExtractOptions, Score, ScoreOptions
 from chaosep.extraction.scores import SCORES, scores
 from chaosep.extraction.starts import starting_directions
@@ -19,6 +18,7 @@ from chaosep.labelled import Data, described
 from chaosep.parameters import takes
 from chaosep.provenance import provenance
 from chaosep.recurrence.plot import SECONDS_PER_PAIR
+from chaosep.stats.ties import untied
 from chaosep.work import Work, working
 
 MOST_SAMPLES = 200_000

@@ -9,7 +9,8 @@ import numpy as np
 from chaosep.arrays import Array
 from chaosep.extraction.analogues import Analogues, Effort, fitting, repeat_time
 from chaosep.extraction.channels import Channels
-from chaosep.extraction.neighbours import Candidate, climbed
+from chaosep.extraction.neighbours import Candidate, assess, climbed
+from chaosep.extraction.refining import by_wiener
 from chaosep.recurrence.embedding import Embedding
 from chaosep.stats.options import SurrogateOptions
 from chaosep.stats.randomised import draw, matching_ends
@@ -31,11 +32,16 @@ def p_value(channels: Channels, source: Candidate, seed: int) -> float:
     if source.gain < LEAST_GAIN:
         return 1.0
     half = len(channels.white) // 2
-    refitted = climbed(channels.first(half), source, _REFITTING_STEPS)
+    first = channels.first(half)
+    if channels.taps > 1:
+        refitted = by_wiener(first, source.direction, source.embedding)
+    else:
+        refitted = climbed(first, source, _REFITTING_STEPS)
     held_out = channels.white[half:] @ np.column_stack([refitted, source.direction])
     if not (held_out.std(axis=0).all() and abs(np.corrcoef(held_out.T)[0, 1]) > _SAME_SIGNAL):
         return 1.0
-    return _chance(held_out[:, 0], channels.seams - half, source.embedding, seed)
+    embedding = assess(first, refitted).embedding  # half a record may need a smaller one
+    return _chance(held_out[:, 0], channels.seams - half, embedding, seed)
 
 
 def _chance(held_out: Array, seams: Array, embedding: Embedding, seed: int) -> float:

@@ -10,20 +10,20 @@ from dataclasses import replace
 import numpy as np
 
 from chaosep.arrays import Array
-from chaosep.extraction.analogues import HORIZONS, Analogues, Effort, fitting, regression
+from chaosep.extraction.analogues import HORIZONS, Analogues, regression
 from chaosep.extraction.channels import Channels, unit
 from chaosep.extraction.neighbours import Candidate, Search, assess, climbed, polished
 from chaosep.extraction.options import MOST_CHANNELS, SAMPLES_PER_WEIGHT
+from chaosep.extraction.refining import THOROUGH, by_wiener
 from chaosep.extraction.significance import LEAST_GAIN
-from chaosep.recurrence.embedding import Embedding, embed
+from chaosep.recurrence.embedding import embed
 
 _USUAL_TAPS = 8
 _GLANCE, _POLISHING = 2, 12  # steps
 _CLEAN, _NOISELESS, _MARGIN = 7.5, 14.0, 0.3  # dB of gain
 _NO_WORSE, _BETTER = 0.8, 1.15  # times the gain
 _UNLIKE, _ALIKE = 0.07, 1e-3  # shares of one output's power that no filter of the other explains
-_EFFORT = Effort(4000, 10_000)
-_NONLINEAR_STEPS, _WIENER_STEPS, _LONG_STATE = 2, 5, 16
+_NONLINEAR_STEPS = 2
 
 
 def usual_taps(samples: int, channels: int) -> int:
@@ -60,10 +60,10 @@ def filtered(single: Channels, source: Candidate, tapped: Channels) -> Candidate
         best = finer if finer.gain > _NO_WORSE * best.gain else best
         if best.gain > _NOISELESS:
             return best
-        return assess(tapped, _by_wiener(tapped, best.direction, best.embedding))
+        return assess(tapped, by_wiener(tapped, best.direction, best.embedding))
     # From the first start, Wiener's filter is precise but keeps noise that the analogues share.
     starts = start.direction, _by_the_nonlinear_part(tapped, start)
-    precise, rough = (_by_wiener(tapped, each, start.embedding) for each in starts)
+    precise, rough = (by_wiener(tapped, each, start.embedding) for each in starts)
     return assess(tapped, rough if _compared(tapped, precise, rough)[2] > _UNLIKE else precise)
 
 
@@ -77,21 +77,10 @@ def _by_the_nonlinear_part(tapped: Channels, start: Candidate) -> Array:
     """Linear noise has no part in what only analogues foresee, however smooth it is."""
     white, direction, embedding = tapped.white, start.direction, start.embedding
     for _ in range(_NONLINEAR_STEPS):
-        analogues = Analogues(white @ direction, tapped.seams, embedding, _EFFORT)
+        analogues = Analogues(white @ direction, tapped.seams, embedding, THOROUGH)
         offsets = (horizon * embedding.delay for horizon in HORIZONS)
         fits = [unit(analogues.foreseen(each)) @ white[analogues.times + each] for each in offsets]
         direction = np.linalg.svd(fits, full_matrices=False)[2][0]
-    return direction
-
-
-def _by_wiener(tapped: Channels, direction: Array, embedding: Embedding) -> Array:
-    white = tapped.white
-    embedding = fitting(len(white), _LONG_STATE, max(embedding.span // (_LONG_STATE - 1), 2))
-    middle = -(embedding.span // 2)
-    for _ in range(_WIENER_STEPS):
-        analogues = Analogues(output := white @ direction, tapped.seams, embedding, _EFFORT)
-        _, stand_in = analogues.surprises(output, middle, corrected=False)
-        direction = unit(regression(white[analogues.times + middle], stand_in))
     return direction
 
 

@@ -119,7 +119,7 @@ def _surrogates(ax: Axes, result: xr.Dataset) -> None:
     ends = min(null.min(), observed), max(null.max(), observed)
     ax.hist(null, 24, range=ends, color="0.7", label="surrogates")
     ax.axvline(observed, color=BLUE, linewidth=1.5, label="record")
-    ax.set(xlabel="gain of the forecasts (dB)", ylabel="surrogates", ymargin=0.4)
+    ax.set(xlabel="gain in a short stretch (dB)", ylabel="surrogates", ymargin=0.4)
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set_title(f"$p$ = {float(result['p_value']):.2g}", loc="right", pad=3)
     ax.legend(loc="upper center", handlelength=1)

@@ -66,8 +66,8 @@ def require_same_times(first: xr.DataArray, second: xr.DataArray) -> None:
         k = int(is_apart.argmax())
     raise InputError(
         f"the two series are paired sample by sample, but at index {k} their times are {one[k]} "
-        f"and {other[k]}; keep the times that they share, with a.align(b, join='inner') or "
-        "xarray.align(a, b), or to pair them by position, pass the values of one"
+        f"and {other[k]}; keep the times that they share, by start and stop when they are read or "
+        "with xarray.align(a, b), or to pair them by position, pass the values of one"
     )
 
 

@@ -17,6 +17,7 @@ from chaosep.summary.claims import judge, stated_claims
 from chaosep.summary.gathering import as_table
 
 _DOTS_PER_INCH = 120
+_ALSO_SHOWN = ("verdict", "direction", "length")
 _MOST_ROWS = 100
 _BANDS = "in bands from the 10th to the 90th percentile"
 
@@ -41,7 +42,7 @@ def report(
         for row in evidence.sample_rows(experiment)
     }
     shown = dict.fromkeys(name.partition("[")[0] for name, *_ in remarks["numbers"])
-    shown |= dict.fromkeys(["length"] * ("length" in summary.data_vars))
+    shown |= dict.fromkeys(each for each in _ALSO_SHOWN if each in summary.data_vars)
     table = as_table(summary[[*shown, "failed"]], dims).drop(columns="failed")
     try:
         claims = judge((stated_claims(summary), summary)).to_dict("records")
