@@ -7,6 +7,8 @@ import xarray as xr
 from chaosep.coupled.shifts import LEAST_P, LEVEL
 from chaosep.coupled.views import CROSS
 
+_FINER_UNITS = ("days", "hours", 24), ("hours", "minutes", 60), ("minutes", "seconds", 60)
+
 
 def named(words: str, result: xr.Dataset) -> str:
     """With the series' own names in place of x and y."""
@@ -22,7 +24,13 @@ def summary(result: xr.Dataset, clearest: str, reason: str) -> str:
     p, lag, longest = (float(result[name].max()) for name in ("p_value", "best_lag", "lag"))
 
     def time(value: float) -> str:
-        return f"{abs(value):.6g} {result.attrs['lag_unit']}".strip()
+        length, unit = abs(value), result.attrs["lag_unit"]
+        for larger, smaller, count in _FINER_UNITS:
+            if unit == larger and 0 < length < 1:
+                length, unit = length * count, smaller
+        number = f"{length:.6g}"
+        is_one = number == "1" and unit in ("samples", "days", "hours", "minutes", "seconds")
+        return f"{number} {unit[:-1] if is_one else unit}".strip()
 
     search = f"against shifts in time, with lags up to {time(longest)} searched"
     if p >= LEVEL:

@@ -55,14 +55,10 @@ class Evidence:
         window = int(np.clip(space.view.window, record.samples(0.8), record.samples(1.5)))
         views = (View(each, space.view.is_flow) for each in (window, window + (window + 1) // 2))
         found = gains(record, space.view, best.neighbours, forecasts=600)
-        return cls(
-            best,
-            found,
-            *surrogate_gains(best, seed, work),
-            *_parting(models, may_lengthen=found.max() >= LEAST_GAIN),
-            scaling([Space(record, view) for view in views]),
-            _repeats(record),
-        )
+        tested, null = surrogate_gains(best, seed, work)
+        exponent, agreement, curve = _parting(models, may_lengthen=found.max() >= LEAST_GAIN)
+        sums = scaling([Space(record, view) for view in views])
+        return cls(best, found, tested, null, exponent, agreement, curve, sums, _repeats(record))
 
     @property
     def gain(self) -> float:

@@ -112,7 +112,7 @@ def _remarks(result: xr.Dataset, found: Findings) -> list[str]:
         count = scipy.ndimage.label(cleaning.set_aside)[1]
         remarks.append(
             f"Set aside {count} spikes or bursts, {cleaning.set_aside.mean():.1%} of the samples. "
-            "The sources are interpolated there."
+            "Where they disturb a source, it is filled in."
         )
     if cleaning.drift_period:
         remarks.append(

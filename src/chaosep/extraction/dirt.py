@@ -19,6 +19,7 @@ _SPIKE, _BURST = 100, 5  # times the usual power of the changes: in one sample, 
 _STRETCH, _MARGIN = 21, 2  # samples
 _QUIET, _ROUNDS = 0.7, 3  # the share of the record that sets the usual power
 _MOST_SET_ASIDE, _MAY_BE_A_SOURCE = 0.4, 0.01
+_HARMFUL = 2  # times the power of a source: beyond it, the mean is the better guess
 _BRIEF = 3  # samples; a longer hole is cut out of the record, not bridged
 
 
@@ -90,6 +91,19 @@ def _drift_period(values: Array) -> float | None:
     smooth = scipy.ndimage.uniform_filter1d(flattened, slow)
     is_clear = smooth[slow:] > _ABOVE_DRIFT * flattened[: slow // 2].mean()
     return 2 * len(values) / (slow + int(is_clear.argmax())) / _WELL_CLEAR
+
+
+def across_bursts(sources: Array, removed: Array, cleaning: Cleaning) -> Array:
+    """The sources at their mean in each burst; or with what was `removed`, if that is small.
+
+    A burst may lie in channels that a source hardly uses.
+    """
+    runs, _ = scipy.ndimage.label(cleaning.set_aside & ~cleaning.kept)
+    usual, plain = sources[runs == 0], sources + removed
+    squares = (plain - usual.mean(axis=0)) ** 2
+    powers = np.transpose([np.bincount(runs, each) / np.bincount(runs) for each in squares.T])
+    is_harmless = (powers < _HARMFUL * usual.var(axis=0))[runs]
+    return np.where((runs > 0)[:, None], np.where(is_harmless, plain, usual.mean(axis=0)), sources)
 
 
 def leaked_drift(values: Array, period: float) -> Array:

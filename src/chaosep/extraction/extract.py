@@ -13,7 +13,7 @@ from chaosep.decomposition.whitening import peak_signs, whitening
 from chaosep.errors import InputError
 from chaosep.extraction.denoising.cleaning import denoise
 from chaosep.extraction.description import description, summary
-from chaosep.extraction.dirt import Cleaning, drift_in
+from chaosep.extraction.dirt import Cleaning, across_bursts, drift_in, no_cleaning
 from chaosep.extraction.finding import Findings, find
 from chaosep.extraction.options import (
     FEWEST_SAMPLES,
@@ -83,7 +83,12 @@ def _decomposition(
         [np.pad(each.weights, ((0, taps - len(each.weights)), (0, 0))) for each in found.sources]
     )
     calm = replace(cleaning, drift_period=None).applied(values)
-    sources = _without_drift(filtered(calm, weights), cleaning)[whole]
+    outputs = filtered(calm, weights)
+    sources = _without_drift(outputs, cleaning)
+    if cleaning.set_aside.any():
+        plain = filtered(no_cleaning(cleaning.missing).applied(values), weights)
+        sources = across_bursts(sources, plain - outputs, cleaning)
+    sources = sources[whole]
     basis = np.linalg.lstsq(sources, calm[whole])[0]
     factors = peak_signs(basis) / (sources.std(axis=0) if found.threshold is None else 1)
     weights, basis = weights * factors[:, None, None], basis / factors[:, None]
