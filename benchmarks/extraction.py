@@ -41,3 +41,16 @@ def score_angles(size):
         lambda: cs.score_angles(white, whiten=False).longest_line,
         {"AccRQA, three scores": longest_lines},
     )
+
+
+@case("`extract` with taps, 4 channels", "samples", 2000, 10_000)
+def taps(size):
+    data = inputs.sensors(size, 4)
+    return Trial(lambda: cs.extract(data, taps="auto"))
+
+
+@case("`denoise`, a flow at 10 dB", "samples", 2000, 10_000)
+def denoise(size):
+    clean = cs.simulate(cs.Lorenz(), duration=0.04 * size, interval=0.04).state[:, 0]
+    noisy = clean + 0.3 * float(clean.std()) * np.random.default_rng(0).normal(size=len(clean))
+    return Trial(lambda: cs.denoise(noisy))

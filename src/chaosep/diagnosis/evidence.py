@@ -26,6 +26,7 @@ LEAST_RISE = 0.75  # e-folds
 _LEAST_AGREEMENT = 0.15
 _GREAT_GAIN, _SOME_AGREEMENT = 12.0, 0.05  # together, these do as well
 _HUGE_GAIN, _LASTING_GAIN = 17.0, 4.0  # dB: at any horizon, and two periods ahead or more
+_CLEAR_AGREEMENT = 0.7
 _LOOP = 1.15  # a flow of a smaller dimension is a closed curve
 _TOO_FAST = 2.2  # times the slope of the divergence curve
 _LONGEST_WINDOW, _FEWEST_WINDOWS = 25, 100  # in periods; and in the record
@@ -87,7 +88,8 @@ class Evidence:
         dimension, period = self.scaling.dimension.value, self.model.space.record.period
         is_loop = dimension < _LOOP and period >= FLOW_FROM
         is_fractal = math.isfinite(dimension) and not is_loop
-        return bool(is_fractal or self.gain >= _HUGE_GAIN or self.gains[-2:].max() >= _LASTING_GAIN)
+        is_plain = self.gain >= _HUGE_GAIN or self.agreement >= _CLEAR_AGREEMENT
+        return bool(is_fractal or is_plain or self.gains[-2:].max() >= _LASTING_GAIN)
 
     @property
     def stays_close(self) -> bool:
