@@ -101,7 +101,7 @@ def gains(record: Record, view: View, neighbours: int, forecasts: int = _TESTING
 def surrogate_gains(model: Model, seed: int, work: Work) -> tuple[float, Array]:
     """The gain of a stretch of the record, and of noises with its spectrum and its values."""
     record = model.space.record.best_stretch(_TESTED_SAMPLES)
-    record = record[matching_ends(record.values)]
+    record = record[matching_ends(record.values, quick=True)]
     drawn = draw(record.values, SurrogateOptions(count=SURROGATES, seed=seed))
     neighbours = min(model.neighbours, _TESTED_NEIGHBOURS)
 

@@ -28,8 +28,11 @@ def trimmed(series: xr.DataArray, options: SurrogateOptions) -> xr.DataArray:
     return series[matching_ends(series.values.reshape(len(series), -1))]
 
 
-def matching_ends(values: Array) -> slice:
-    """The stretch that would best run on into its own start, as a Fourier series assumes."""
+def matching_ends(values: Array, quick: bool = False) -> slice:
+    """The stretch that would best run on into its own start, as a Fourier series assumes.
+
+    With `quick`, it is the best of those whose length suits the fast Fourier transform.
+    """
     count = len(values)
     reach = count // 10 - _JOINED_SAMPLES
     if reach < 1:
@@ -43,6 +46,10 @@ def matching_ends(values: Array) -> slice:
         for cuts in (starts, ends)
     )
     mismatch = scipy.spatial.distance.cdist(heads, tails)
+    if quick:
+        lengths = ends - starts[:, None]
+        suited = [each for each in np.unique(lengths) if scipy.fft.next_fast_len(each) == each]
+        mismatch[~np.isin(lengths, suited)] = np.inf
     head, tail = np.unravel_index(mismatch.argmin(), mismatch.shape)
     return slice(int(starts[head]), int(ends[tail]))
 
