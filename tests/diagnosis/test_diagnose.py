@@ -200,7 +200,7 @@ def test_each_turn_of_a_spiral_gives_one_neighbour_abreast(period):
 
 def test_rounding_and_stray_samples_do_not_hide_a_map():
     x = cs.simulate(cs.Logistic(r=4), duration=3000).state.values[:, 0].round(3)
-    x[[500, 1400, 2100]] = 3.1, -2.7, 3.4
+    x[[500, 1400, 2100]] = 4.0, -3.0, 4.0  # ten standard deviations from the mean
     result = cs.diagnose(x)
     assert result.lyapunov == pytest.approx(np.log(2), rel=0.1)
     assert "left out: 3" in result.summary

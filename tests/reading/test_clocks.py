@@ -146,8 +146,8 @@ def test_a_method_that_cannot_skip_gaps_does_not_advise_it(tmp_path):
     frame = timed(np.arange(400) / 4).drop(GONE)
     frame.to_csv(tmp_path / "a.csv", index=False)
     for call in (
-        lambda: cs.extract(frame),
-        lambda: cs.extract(cs.read(tmp_path / "a.csv", gaps="skip")),
+        lambda: cs.score_angles(frame),
+        lambda: cs.score_angles(cs.read(tmp_path / "a.csv", gaps="skip")),
         lambda: Analysis(tmp_path / "a.csv", NO_OUTPUTS, {}, Options),
     ):
         with pytest.raises(cs.InputError, match=r"start 32\.5, stop 99\.75") as refusal:

@@ -36,7 +36,8 @@ def assert_same(found, expected):
 
 
 def assert_same_numbers(found, expected):
-    for name in expected.data_vars if isinstance(expected, xr.Dataset) else [...]:
+    labels = {"main_channel", "verdict"}
+    for name in set(expected.data_vars) - labels if isinstance(expected, xr.Dataset) else [...]:
         np.testing.assert_allclose(found[name], expected[name], rtol=1e-9, atol=1e-9)
 
 

@@ -134,7 +134,7 @@ def _is_scattered(marked: Array) -> bool:
     """More than once, and not at every turn of a short cycle, as the peak of sin(πt/2) is."""
     steps = np.diff(np.flatnonzero(marked))
     is_cycle = len(steps) > _FEWEST_LEVELS and not np.ptp(steps) and 1 < steps[0] <= _SHORT_CYCLE
-    return len(steps) > 0 and not is_cycle
+    return len(steps) > 0 and not (is_cycle and marked.ndim == 1)
 
 
 def require_complete(
