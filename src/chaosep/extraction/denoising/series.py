@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import scipy
 
 from chaosep.arrays import Array
 from chaosep.diagnosis.record import typical_period
@@ -13,6 +12,7 @@ from chaosep.extraction.denoising.evidence import least_skill, skill
 from chaosep.extraction.denoising.linear import resampled, stands_on_floor, without_floor
 from chaosep.extraction.denoising.smoothing import smoothed, window_size
 from chaosep.extraction.denoising.windows import whole_starts
+from chaosep.intake.bridging import in_runs_up_to
 from chaosep.work import Work
 
 Method = Literal["attractor", "linear", "none"]
@@ -114,6 +114,5 @@ def _checked(series: Array, whole: Array, period: float) -> Array | None:
 
 def _whole(known: Array, period: float, size: int) -> Array:
     """Which of `size` evenly spread samples lie in no long gap."""
-    gaps, _ = scipy.ndimage.label(~known)
-    whole = known | (np.bincount(gaps)[gaps] <= _BRIDGED * period)
+    whole = known | in_runs_up_to(~known, _BRIDGED * period)
     return whole[((np.arange(size) + 0.5) * len(known) / size).astype(int)]
