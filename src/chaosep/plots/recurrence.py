@@ -165,7 +165,9 @@ def significance(result: xr.Dataset, names: Sequence[str] = _USUAL) -> Figure:
 
 def _among(ax: Axes, name: str, null: Array, observed: float, p_value: float) -> None:
     known = null[np.isfinite(null)]
-    ax.hist(known, round(np.sqrt(len(known))) + 1)
+    is_fixed = len(known) and not np.ptp(known) and known[0]  # as RR is, when a rate is given
+    ends = (0.9 * known[0], 1.1 * known[0]) if is_fixed else None
+    ax.hist(known, round(np.sqrt(len(known))) + 1, range=ends and (min(ends), max(ends)))
     ax.axvline(observed, color=ORANGE, linewidth=1.5)
     ax.set(xlabel=name, yticks=[])
     ax.set_title("not tested" if np.isnan(p_value) else f"$p$ = {p_value:.2g}", loc="right")
